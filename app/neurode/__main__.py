@@ -1,0 +1,3 @@
+from neurode.cli import app
+
+app(prog_name="neurode")

@@ -1,0 +1,1 @@
+"""Facts about a learning task that are computed from the data, not read from a run."""

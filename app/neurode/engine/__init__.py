@@ -1,0 +1,1 @@
+"""Graphs as arrays, compiled kernels, and runs that can be replayed."""

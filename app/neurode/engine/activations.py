@@ -1,0 +1,109 @@
+"""Activation functions, compiled."""
+
+import math
+from typing import NamedTuple
+
+from neurode.engine.jit import helper
+from neurode.engine.machine import offset, pointer
+from neurode.engine.ties import excess
+from neurode.model.activations import OUTPUT_LEVELS, Activation, Band, Piecewise, Step
+from neurode.model.base import Floats
+
+STEPPED, PIECEWISE, LINEAR, RELU, TANH, SIGMOID, BIPOLAR_SIGMOID, SOFTMAX = range(8)
+_PLAIN_CODES = {
+    "linear": LINEAR,
+    "relu": RELU,
+    "tanh": TANH,
+    "sigmoid": SIGMOID,
+    "bipolar_sigmoid": BIPOLAR_SIGMOID,
+    "softmax": SOFTMAX,
+}
+_LARGEST_SAFE_EXPONENT = 300.0
+
+
+class Shape(NamedTuple):
+    """An activation as kernels take it. The edges are where a stepped or clipped function bends."""
+
+    code: float
+    lower_edge: float = 0.0
+    upper_edge: float = 0.0
+    low: float = 0.0
+    """A stepped function's value below its lower edge. Above the upper edge it is 1."""
+    middle: float = 0.0
+    """Its value on and between the edges."""
+
+
+def encode(activation: Activation) -> Shape:
+    match activation:
+        case Step():
+            low, high = OUTPUT_LEVELS[activation.kind]
+            return Shape(
+                STEPPED, activation.theta, activation.theta, low, high if activation.tie == "high" else low
+            )
+        case Band():
+            return Shape(STEPPED, -activation.theta, activation.theta, low=-1.0, middle=0.0)
+        case Piecewise():
+            return Shape(PIECEWISE, activation.low, activation.high)
+        case _:
+            return Shape(_PLAIN_CODES[activation.kind])
+
+
+@helper
+def shape_at(shapes: Floats, slot: int) -> Shape:
+    row = offset(pointer(shapes), slot * shapes.shape[1])
+    return Shape(row[0], row[1], row[2], row[3], row[4])
+
+
+@helper
+def stepped(shape: Shape, net: float, magnitude: float) -> tuple[float, float]:
+    """`activate` for threshold, sign and band."""
+    above, below = excess(net, shape.upper_edge, magnitude), excess(net, shape.lower_edge, magnitude)
+    value = 1.0 if above > 0.0 else shape.middle
+    value = shape.low if below < 0.0 else value
+    net = shape.upper_edge if above == 0.0 else net
+    return shape.lower_edge if below == 0.0 else net, value
+
+
+@helper
+def unactivated(shape: Shape, net: float, magnitude: float) -> tuple[float, float]:
+    """Stands in for `activate` where the value is not needed."""
+    return net, net
+
+
+@helper
+def activate(shape: Shape, net: float, magnitude: float) -> tuple[float, float]:
+    """Return the net input and the value. A net input that ties with a step's edge becomes that edge."""
+    code = shape.code
+    if code == STEPPED:
+        return stepped(shape, net, magnitude)
+    if code == PIECEWISE:
+        if excess(net, shape.lower_edge, magnitude) <= 0.0:
+            return net, shape.lower_edge
+        return net, shape.upper_edge if excess(net, shape.upper_edge, magnitude) >= 0.0 else net
+    if code == RELU:
+        return net, net if net > 0.0 else 0.0
+    if code == TANH:
+        return net, math.tanh(net)
+    if code == SIGMOID:
+        return net, 1.0 / (1.0 + math.exp(-net))
+    if code == BIPOLAR_SIGMOID:
+        # Equal to 2/(1 + e^-s) - 1, without its loss of digits near 0.
+        return net, math.tanh(0.5 * net)
+    return net, net
+
+
+@helper
+def softmax(values: Floats) -> tuple[float, float]:
+    """Turn net inputs into shares in place. Return the exponents' shift and the denominator."""
+    largest = values[0]
+    for index in range(len(values)):
+        largest = values[index] if values[index] > largest else largest
+    # Textbooks do not shift, so shift only where e^net would leave the range of a double.
+    shift = largest if abs(largest) > _LARGEST_SAFE_EXPONENT else 0.0
+    total = 0.0
+    for index in range(len(values)):
+        values[index] = math.exp(values[index] - shift)
+        total += values[index]
+    for index in range(len(values)):
+        values[index] /= total
+    return shift, total

@@ -1,0 +1,55 @@
+"""Random draws that depend on the seed alone, so any of them can be made again at any time.
+
+The generator is SplitMix64 used as a hash of (seed, stream, index). Saved documents and links
+depend on these exact numbers.
+"""
+
+import numpy as np
+
+from neurode.engine.jit import helper, kernel
+from neurode.model.base import Floats, Integers
+from neurode.model.network import Network
+from neurode.model.training import RandomStart
+
+START_STREAM = 0
+FIRST_EPOCH_STREAM = 1
+
+
+@helper
+def _mix(state: np.uint64, index: int) -> np.uint64:
+    bits = state + np.uint64(index + 1) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@helper
+def uniform(seed: int, stream: int, index: int) -> float:
+    """A number in [0, 1)."""
+    return float(_mix(_mix(np.uint64(seed), stream), index) >> np.uint64(11)) * 2.0**-53
+
+
+@helper
+def shuffle(order: Integers, seed: int, epoch: int) -> None:
+    """Fill `order` with the epoch's permutation (Fisher-Yates, inside out)."""
+    for row in range(len(order)):
+        place = int(uniform(seed, FIRST_EPOCH_STREAM + epoch, row) * (row + 1))
+        order[row] = order[place]
+        order[place] = row
+
+
+@kernel
+def _fill_uniform(draws: Floats, seed: int) -> None:
+    for index in range(len(draws)):
+        draws[index] = uniform(seed, START_STREAM, index)
+
+
+def random_weights(network: Network, start: RandomStart, seed: int) -> Floats:
+    """New weights in synapse order. Frozen synapses keep theirs."""
+    wiring = network.wiring
+    draws = np.empty(len(wiring.weights))
+    _fill_uniform(draws, seed)
+    draws = start.low + (start.high - start.low) * draws
+    if start.decimals is not None:
+        draws = draws.round(start.decimals).clip(start.low, start.high)
+    return np.where(wiring.frozen, wiring.weights, draws + 0.0)

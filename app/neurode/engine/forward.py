@@ -1,0 +1,139 @@
+"""The forward pass."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from neurode.engine.activations import activate, shape_at, softmax
+from neurode.engine.deadline import NEVER, Deadline
+from neurode.engine.graph import (
+    FIRST_SOURCE,
+    FIRST_WEIGHT,
+    FROM_SENSORS,
+    LENGTH,
+    SPAN_COLUMNS,
+    Graph,
+    GraphArrays,
+)
+from neurode.engine.jit import helper, kernel
+from neurode.engine.machine import Pointer, offset, pointer
+from neurode.engine.spans import add_terms
+from neurode.engine.ties import settle
+from neurode.model.base import Floats, Integers
+from neurode.problems import Problem
+
+
+class Signals(NamedTuple):
+    """What one forward pass leaves behind, by slot."""
+
+    values: Floats
+    nets: Floats
+    magnitudes: Floats
+    """The summed size of each net input's terms, by which rounding noise is judged."""
+    softmax: Floats
+    """The exponents' shift, and the denominator."""
+
+
+class Activity(NamedTuple):
+    """One forward pass by cell id, for replies and explanations."""
+
+    values: dict[str, float]
+    nets: dict[str, float]
+    softmax_shift: float
+    softmax_total: float
+
+
+def new_signals(graph: Graph) -> Signals:
+    size = len(graph.slots)
+    return Signals(np.ones(size), np.zeros(size), np.zeros(size), np.zeros(2))
+
+
+@helper
+def sources_of(span: Pointer, inputs: Pointer, values: Pointer) -> Pointer:
+    """Sensors are read straight from the example's row, which saves copying it."""
+    return offset(inputs if span[FROM_SENSORS] else values, span[FIRST_SOURCE])
+
+
+@helper
+def propagate(graph: GraphArrays, weights: Pointer, inputs: Pointer, signals: Signals) -> int:
+    """Compute every neuron. Return -1, or the slot whose sum overflowed."""
+    values, nets, magnitudes = pointer(signals.values), pointer(signals.nets), pointer(signals.magnitudes)
+    first_span = pointer(graph.first_span)
+    for slot in range(graph.first_neuron, len(signals.values)):
+        net = magnitude = 0.0
+        for index in range(first_span[slot], first_span[slot + 1]):
+            span = offset(pointer(graph.spans), index * SPAN_COLUMNS)
+            sources = sources_of(span, inputs, values)
+            net, magnitude = add_terms(
+                net, magnitude, offset(weights, span[FIRST_WEIGHT]), sources, span[LENGTH]
+            )
+        if not magnitude < math.inf:
+            return slot
+        magnitudes[slot] = magnitude
+        nets[slot], values[slot] = activate(shape_at(graph.shapes, slot), settle(net, magnitude), magnitude)
+        if slot + 1 == graph.softmax_end:
+            signals.softmax[0], signals.softmax[1] = softmax(signals.values[graph.softmax_start : slot + 1])
+    return -1
+
+
+@kernel
+def _forward_rows(
+    graph: GraphArrays,
+    weights: Floats,
+    inputs: Floats,
+    signals: Signals,
+    kept: Integers,
+    values: Floats,
+    nets: Floats,
+) -> tuple[int, int]:
+    for row in range(len(inputs)):
+        overflowed = propagate(graph, pointer(weights), pointer(inputs[row]), signals)
+        if overflowed >= 0:
+            return row, overflowed
+        for sensor in range(inputs.shape[1]):
+            signals.values[graph.first_sensor + sensor] = inputs[row, sensor]
+        for column in range(len(kept)):
+            values[row, column] = signals.values[kept[column]] + 0.0
+            nets[row, column] = signals.nets[kept[column]] + 0.0
+    return -1, -1
+
+
+def forward(
+    graph: Graph,
+    weights: Floats,
+    inputs: Floats,
+    cells: list[str],
+    deadline: Deadline = NEVER,
+    signals: Signals | None = None,
+) -> tuple[Floats, Floats]:
+    """The values and the net inputs of `cells`, one row for each row of `inputs`.
+
+    `weights` are in synapse order. `signals`, if given, is left holding the last row's pass.
+    """
+    kept = np.array([graph.slots[cell] for cell in cells], dtype=np.int64)
+    values, nets = np.empty((2, len(inputs), len(kept)))
+    weights, signals = graph.to_kernel_order(weights), signals or new_signals(graph)
+    stride = graph.passes_per_slice
+    for start in range(0, len(inputs), stride):
+        deadline.enforce()
+        part = slice(start, start + stride)
+        row, slot = _forward_rows(
+            graph.arrays, weights, inputs[part], signals, kept, values[part], nets[part]
+        )
+        if row >= 0:
+            cell = list(graph.slots)[slot]
+            raise Problem("overflow", cells=[cell], rows=[start + row], cell=cell, row=start + row + 1)
+    return values, nets
+
+
+def read_activity(graph: Graph, signals: Signals, inputs: Floats) -> Activity:
+    network = graph.network
+    signals.values[graph.arrays.first_sensor : graph.arrays.first_neuron] = inputs
+    values = (signals.values[graph.cell_slots] + 0.0).tolist()
+    nets = (signals.nets[graph.cell_slots[network.is_neuron]] + 0.0).tolist()
+    return Activity(
+        dict(zip(network.ids, values, strict=True)),
+        dict(zip(network.neurons, nets, strict=True)),
+        *signals.softmax.tolist(),
+    )

@@ -1,0 +1,53 @@
+"""How kernels are compiled and where the machine code is kept."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+from neurode.settings import Settings
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they can do without reference counting (`_nrt`).
+# `fastmath=True` would also remove the checks for NaN and infinity.
+_OPTIONS = {
+    "nogil": True,
+    "fastmath": {"reassoc", "contract"},
+    "error_model": "numpy",
+    "_nrt": False,
+}
+
+
+def _cache_folder() -> Path:
+    # Numba only notices a change in a kernel's own file, not in the helpers that it calls.
+    package = Path(__file__).parent.parent
+    sources = sorted([*package.glob("engine/*.py"), *package.glob("rules/*.py")])
+    digest = sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    return Settings().data_dir / "kernels" / digest[:16]
+
+
+CACHE_FOLDER = _cache_folder()
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the result on disk."""
+    usual_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(CACHE_FOLDER)
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = usual_folder
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    options = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(forceinline=True, **options)(function))
+
+
+def template(function: Function) -> Function:
+    """Paste a function into each kernel that calls it, so that it can take a helper as argument."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))

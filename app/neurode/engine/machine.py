@@ -1,0 +1,165 @@
+"""Two things that Numba lacks and the inner loops need: plain pointers, and eight numbers at once.
+
+Numba's own loops test every index for a negative sign and pay off only on long rows, which triples
+the time of a classroom-size step. LLVM lowers lanes to whatever vector width the processor has.
+Only kernels call these functions; each gives its signature, then emits LLVM instructions.
+"""
+
+import operator
+from collections.abc import Callable
+from ctypes import addressof, c_char
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from neurode.model.base import Floats
+
+LANES = 8
+
+Pointer: TypeAlias = Any
+"""Indexed like an array, with no checks."""
+Lanes: TypeAlias = Any
+"""Eight floats, with +, −, · and abs. A float on the right stands for eight copies of itself."""
+
+
+def aligned_zeros(count: int) -> Floats:
+    """Zeros that start on a cache line, so that no group of lanes straddles two."""
+    spare = np.zeros(count + LANES)
+    start = -(addressof(c_char.from_buffer(spare.data)) // spare.itemsize) % LANES
+    return spare[start : start + count]
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_LANES = _LanesType("Lanes")
+_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
+_INT32 = ir.IntType(32)
+_FAST = ("reassoc", "contract")
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _emits(emit: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda context, builder, signature, values: emit(builder, *values)
+
+
+def _call(builder: Any, name: str, result: Any, *values: Any, fastmath: tuple[str, ...] = ()) -> Any:
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values, fastmath=fastmath)
+
+
+def _spread(builder: Any, value: Any) -> Any:
+    if isinstance(value.type, ir.VectorType):
+        return value
+    blank = ir.VectorType(value.type, LANES)(None)
+    first = builder.insert_element(blank, value, _INT32(0))
+    return builder.shuffle_vector(first, blank, ir.VectorType(_INT32, LANES)(None))
+
+
+def _as_lanes(builder: Any, start: Any) -> Any:
+    return builder.bitcast(start, _VECTOR.as_pointer())
+
+
+@intrinsic
+def pointer(_: Any, array: Any) -> Any:
+    """The first element of a contiguous array."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.make_array(array)(context, builder, values[0]).data
+
+    return types.CPointer(array.dtype)(array), emit
+
+
+@intrinsic
+def offset(_: Any, start: Any, count: Any) -> Any:
+    return start(start, types.int64), _emits(lambda builder, start, count: builder.gep(start, [count]))
+
+
+@intrinsic
+def spread(_: Any, value: Any) -> Any:
+    return _LANES(types.float64), _emits(_spread)
+
+
+@intrinsic
+def load(_: Any, start: Any) -> Any:
+    return _LANES(start), _emits(lambda builder, start: builder.load(_as_lanes(builder, start), align=8))
+
+
+@intrinsic
+def load_first(_: Any, start: Any, count: Any) -> Any:
+    """The first `count` lanes, and zeros for the rest, whose memory is not touched."""
+
+    def emit(builder: Any, start: Any, count: Any) -> Any:
+        places = ir.VectorType(count.type, LANES)(list(range(LANES)))
+        mask = builder.icmp_signed("<", places, _spread(builder, count))
+        return _call(builder, "llvm.masked.load.v8f64.p0", _VECTOR, start, _INT32(8), mask, _VECTOR(None))
+
+    return _LANES(start, types.int64), _emits(emit)
+
+
+@intrinsic
+def store(_: Any, start: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.store(values[1], _as_lanes(builder, values[0]), align=8)
+        return context.get_dummy_value()
+
+    return types.none(start, _LANES), emit
+
+
+@intrinsic
+def total(_: Any, lanes: Any) -> Any:
+    def emit(builder: Any, lanes: Any) -> Any:
+        double = _VECTOR.element
+        return _call(builder, "llvm.vector.reduce.fadd.v8f64", double, double(-0.0), lanes, fastmath=_FAST)
+
+    return types.float64(_LANES), _emits(emit)
+
+
+@intrinsic
+def zero_where_less(_: Any, value: Any, size: Any, bound: Any) -> Any:
+    """`0 if size < bound else value`, for a float or for lanes, where that is seldom 0.
+
+    A branch that the processor predicts keeps the test off the path from one step to the next.
+    """
+
+    def emit(builder: Any, value: Any, size: Any, bound: Any) -> Any:
+        less = builder.fcmp_ordered("<", size, bound)
+        anywhere = less
+        if value.type == _VECTOR:
+            anywhere = _call(builder, "llvm.vector.reduce.or.v8i1", ir.IntType(1), less)
+        result = cgutils.alloca_once_value(builder, value)
+        with builder.if_then(anywhere, likely=False):
+            # An empty instruction with side effects stops LLVM from turning this into a select.
+            builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+            builder.store(builder.select(less, value.type(None), value), result)
+        return builder.load(result)
+
+    return value(value, value, value), _emits(emit)
+
+
+def _define(function: Callable[..., Any], emit: Callable[..., Any], *signatures: tuple[Any, ...]) -> None:
+    """Give one of Python's operators its meaning on lanes."""
+    for signature in signatures:
+        lower_builtin(function, *signature)(_emits(emit))
+    typers = {1: lambda value: accept(value), 2: lambda left, right: accept(left, right)}  # noqa: PLW0108
+
+    def accept(*given: Any) -> Any:
+        return _LANES if given in signatures else None
+
+    type_callable(function)(lambda context: typers[len(signatures[0])])
+
+
+def _arithmetic(instruction: str) -> Callable[..., Any]:
+    return lambda builder, left, right: getattr(builder, instruction)(
+        left, _spread(builder, right), flags=_FAST
+    )
+
+
+for _function, _instruction in ((operator.add, "fadd"), (operator.sub, "fsub"), (operator.mul, "fmul")):
+    _define(_function, _arithmetic(_instruction), (_LANES, _LANES), (_LANES, types.float64))
+_define(abs, lambda builder, lanes: _call(builder, "llvm.fabs.v8f64", _VECTOR, lanes), (_LANES,))

@@ -1,0 +1,66 @@
+"""The two inner loops: summing a span of synapses, and changing its weights.
+
+Sources end where the span ends. The arrays of weights are padded to whole groups of lanes.
+"""
+
+from neurode.engine.jit import helper
+from neurode.engine.machine import LANES, Pointer, load, load_first, offset, spread, store, total
+from neurode.engine.ties import settle
+
+SHORTEST_IN_LANES = 7
+
+
+@helper
+def add_terms(
+    net: float, magnitude: float, weights: Pointer, sources: Pointer, length: int
+) -> tuple[float, float]:
+    """Add each weight·source to `net`, and its size to `magnitude`."""
+    if length < SHORTEST_IN_LANES:
+        for index in range(SHORTEST_IN_LANES - 1):
+            if index < length:
+                term = weights[index] * sources[index]
+                net, magnitude = net + term, magnitude + abs(term)
+        return net, magnitude
+    sums = load(weights) * load_first(sources, length)
+    sizes, start = abs(sums), LANES
+    while start + 2 * LANES <= length:
+        terms = load(offset(weights, start)) * load(offset(sources, start))
+        more = load(offset(weights, start + LANES)) * load(offset(sources, start + LANES))
+        sums, sizes, start = sums + (terms + more), sizes + (abs(terms) + abs(more)), start + 2 * LANES
+    while start < length:
+        terms = load(offset(weights, start)) * load_first(offset(sources, start), length - start)
+        sums, sizes, start = sums + terms, sizes + abs(terms), start + LANES
+    return net + total(sums), magnitude + total(sizes)
+
+
+@helper
+def moved_by(old: float, change: float) -> tuple[float, float]:
+    """The new total, exactly 0 if the change cancels the old one, and the size of the two terms."""
+    magnitude = abs(old) + abs(change)
+    return settle(old + change, magnitude), magnitude
+
+
+@helper
+def add_changes(totals: Pointer, changes: Pointer, scale: float, sources: Pointer, length: int) -> float:
+    """Add each scale·source to its total, and leave it in `changes`.
+
+    The result is finite only if all the totals are.
+    """
+    if length < SHORTEST_IN_LANES:
+        size = 0.0
+        for index in range(SHORTEST_IN_LANES - 1):
+            if index < length:
+                change = sources[index] * scale
+                changes[index] = change
+                totals[index], magnitude = moved_by(totals[index], change)
+                size += magnitude
+        return size
+    sizes, start = spread(0.0), 0
+    while start < length:
+        here = offset(sources, start)
+        steps = (load(here) if length - start >= LANES else load_first(here, length - start)) * scale
+        store(offset(changes, start), steps)
+        moved, magnitudes = moved_by(load(offset(totals, start)), steps)
+        store(offset(totals, start), moved)
+        sizes, start = sizes + magnitudes, start + LANES
+    return float(total(sizes))

@@ -1,0 +1,113 @@
+"""The loop of the rules that teach output neurons directly: Δw = rate·factor·x."""
+
+import math
+from collections.abc import Callable
+
+from neurode.engine.activations import Shape, activate, shape_at
+from neurode.engine.epochs import close_stretch, example_at, open_stretch
+from neurode.engine.forward import propagate, sources_of
+from neurode.engine.graph import FIRST_WEIGHT, FROZEN, LENGTH, SPAN_COLUMNS, GraphArrays
+from neurode.engine.jit import helper, template
+from neurode.engine.machine import Pointer, offset, pointer
+from neurode.engine.spans import add_changes, add_terms, moved_by
+from neurode.engine.state import EPOCH_ERROR, POSITION, RUNNING, STATUS, STEP, Job, Workings
+from neurode.engine.ties import settle
+
+Teacher = Callable[[float, float, float, float, int], tuple[float, float]]
+"""From an output's target, net input, value and magnitude, and the rule's variant, to two numbers:
+the factor in Δw = rate·factor·x, and the miss whose half square is the loss."""
+Response = Callable[[Shape, float, float], tuple[float, float]]
+
+
+@helper
+def _teach_neuron(
+    graph: GraphArrays, slot: int, scale: float, inputs: Pointer, workings: Workings, totals: Pointer
+) -> float:
+    size, first_span = 0.0, pointer(graph.first_span)
+    for index in range(first_span[slot], first_span[slot + 1]):
+        span = offset(pointer(graph.spans), index * SPAN_COLUMNS)
+        if not span[FROZEN]:
+            start, sources = span[FIRST_WEIGHT], sources_of(span, inputs, pointer(workings.signals.values))
+            changes = offset(pointer(workings.changes), start)
+            size += add_changes(offset(totals, start), changes, scale, sources, span[LENGTH])
+    return size
+
+
+@template
+def _teach_any_graph(teacher: Teacher, job: Job, first: int, count: int) -> int:
+    """Return how many examples were presented before any overflow."""
+    graph, _, learning, _, state, workings, _ = job
+    signals, error = workings.signals, state.totals[EPOCH_ERROR]
+    nets, values, magnitudes = pointer(signals.nets), pointer(signals.values), pointer(signals.magnitudes)
+    totals = pointer(state.accumulated) if learning.batch_size > 1 else pointer(state.weights)
+    done = row = 0
+    while done < count:
+        row, inputs, targets = example_at(job, first + done)
+        size = 0.0 if propagate(graph, pointer(state.weights), inputs, signals) < 0 else math.inf
+        for column in range(len(graph.outputs)):
+            slot = pointer(graph.outputs)[column]
+            factor, miss = teacher(
+                targets[column], nets[slot], values[slot], magnitudes[slot], learning.variant
+            )
+            error += 0.5 * (miss * miss)
+            pointer(workings.errors)[column] = error
+            if factor != 0.0:
+                size += _teach_neuron(graph, slot, learning.rate * factor, inputs, workings, totals)
+        if not size + error < math.inf:
+            break
+        done += 1
+    state.totals[EPOCH_ERROR], workings.example[0] = error, row
+    return done
+
+
+@template
+def _teach_lone_neuron(teacher: Teacher, respond: Response, job: Job, first: int, count: int) -> int:
+    """The same for the commonest case, with the graph's tables read once and not at each step."""
+    graph, examples, learning, _, state, workings, _ = job
+    slot, sensors = graph.first_neuron, examples.inputs.shape[1]
+    shape, bias_place, start = (
+        shape_at(graph.shapes, slot),
+        graph.spans[0, FIRST_WEIGHT],
+        graph.spans[1, FIRST_WEIGHT],
+    )
+    weights, changes = offset(pointer(state.weights), start), offset(pointer(workings.changes), start)
+    bias, error = state.weights[bias_place], state.totals[EPOCH_ERROR]
+    net = magnitude = scale = 0.0
+    position, row = first, 0
+    while position < first + count:
+        row, inputs, targets = example_at(job, position)
+        net, magnitude = add_terms(bias, abs(bias), weights, inputs, sensors)
+        size = magnitude
+        response, value = respond(shape, settle(net, magnitude), magnitude)
+        factor, miss = teacher(targets[0], response, value, magnitude, learning.variant)
+        scale = learning.rate * factor
+        if miss != 0.0 or factor != 0.0:
+            error += 0.5 * (miss * miss)
+            bias, bias_size = moved_by(bias, scale)
+            size += error + bias_size + add_changes(weights, changes, scale, inputs, sensors)
+        if not size < math.inf:
+            break
+        position += 1
+    signals = workings.signals
+    signals.nets[slot], signals.values[slot] = activate(shape, settle(net, magnitude), magnitude)
+    state.weights[bias_place], workings.changes[bias_place] = bias, scale
+    state.totals[EPOCH_ERROR], workings.errors[0], workings.example[0] = error, error, row
+    return position - first
+
+
+@template
+def teach_outputs(teacher: Teacher, respond: Response, job: Job, until: int) -> None:
+    """Present examples, changing the weights into each output as `teacher` says.
+
+    `respond` is `activate`, or a cheaper function that gives all that this teacher reads of it.
+    """
+    counters = job.state.counters
+    if job.graph.is_lone_neuron and job.learning.batch_size == 1:
+        while counters[STEP] < until and counters[STATUS] == RUNNING:
+            count = open_stretch(job, until)
+            done = _teach_lone_neuron(teacher, respond, job, counters[POSITION], count)
+            close_stretch(job, done, done < count)
+    while counters[STEP] < until and counters[STATUS] == RUNNING:
+        count = open_stretch(job, until)
+        done = _teach_any_graph(teacher, job, counters[POSITION], count)
+        close_stretch(job, done, done < count)

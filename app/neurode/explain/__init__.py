@@ -1,0 +1,1 @@
+"""Worked arithmetic as data: small expression trees, and their renderings."""

@@ -1,0 +1,130 @@
+"""Expression trees. One tree gives the symbols, the numbers put in, and the result.
+
+Brackets that the operators need are nodes of the tree, so no renderer has to know precedence.
+"""
+
+from typing import Literal, NotRequired
+
+from typing_extensions import TypeAliasType, TypedDict
+
+Name = Literal[
+    "weight",
+    "change",
+    "value",
+    "input",
+    "output",
+    "net",
+    "target",
+    "rate",
+    "error",
+    "theta",
+    "low",
+    "high",
+    "batch_size",
+    "softmax_total",
+]
+Arithmetic = Literal["add", "subtract", "multiply", "divide", "negate", "square", "brackets", "sum_over"]
+Function = Literal["exp", "tanh", "max", "min", "activation", "threshold", "sign", "band"]
+Comparison = Literal["<", "<=", "=", "!=", ">=", ">"]
+Operator = Literal[Arithmetic, Function, Comparison]
+PhaseKind = Literal["sum", "activate", "compare", "accumulate", "update"]
+
+
+class Quantity(TypedDict):
+    """A named number. In a general formula it has neither a value nor an owner."""
+
+    name: Name
+    value: NotRequired[float]
+    cell: NotRequired[str]
+    synapse: NotRequired[int]
+
+
+class Operation(TypedDict):
+    """`threshold`, `sign` and `band` take the net input and θ. A comparison may be a chain."""
+
+    op: Operator
+    args: list["Expression"]
+    tie: NotRequired[Literal["low", "high"]]
+
+
+Expression = TypeAliasType("Expression", "Operation | Quantity | float")
+
+
+class Formula(TypedDict):
+    """`result = expression`, or `result ← expression` where `assigns` is true."""
+
+    result: Quantity
+    expression: Expression
+    assigns: NotRequired[bool]
+    condition: NotRequired[Operation]
+    """In a general formula, when it applies. In a worked line, why it came out this way."""
+    text: NotRequired[str]
+
+
+class Line(Formula):
+    """A formula with the numbers put in."""
+
+    cell: str
+    """The neuron that is at work."""
+    frozen: NotRequired[bool]
+
+
+class Phase(TypedDict):
+    kind: PhaseKind
+    formula: Formula
+    lines: list[Line]
+
+
+def symbol(name: Name) -> Quantity:
+    return {"name": name}
+
+
+def constant(name: Name, value: float) -> Quantity:
+    return {"name": name, "value": value}
+
+
+def of_cell(name: Name, cell: str, value: float) -> Quantity:
+    return {"name": name, "cell": cell, "value": value}
+
+
+def of_synapse(name: Name, synapse: int, value: float) -> Quantity:
+    return {"name": name, "synapse": synapse, "value": value}
+
+
+def apply(op: Operator, *args: Expression) -> Operation:
+    return {"op": op, "args": list(args)}
+
+
+def _enclosed(term: Expression) -> Expression:
+    is_sum = isinstance(term, dict) and term.get("op") in ("add", "subtract")
+    return apply("brackets", term) if is_sum else term
+
+
+def add(*terms: Expression) -> Expression:
+    if len(terms) > 1:
+        return apply("add", *terms)
+    return terms[0] if terms else 0
+
+
+def subtract(first: Expression, second: Expression) -> Operation:
+    return apply("subtract", first, _enclosed(second))
+
+
+def multiply(*factors: Expression) -> Operation:
+    return apply("multiply", *map(_enclosed, factors))
+
+
+def divide(numerator: Expression, denominator: Expression) -> Operation:
+    return apply("divide", _enclosed(numerator), _enclosed(denominator))
+
+
+def square(base: Expression) -> Operation:
+    return apply("square", _enclosed(base))
+
+
+def assignment(result: Quantity, expression: Expression) -> Formula:
+    return {"result": result, "expression": expression, "assigns": True}
+
+
+def worked_assignment(cell: str, result: Quantity, expression: Expression) -> Line:
+    return {"cell": cell, "result": result, "expression": expression, "assigns": True}

@@ -1,0 +1,54 @@
+"""The activation functions that a neuron can have."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from neurode.model.base import Part
+from neurode.problems import Problem
+
+
+class Step(Part):
+    """1 above `theta`. Below it, 0 (`threshold`) or −1 (`sign`)."""
+
+    kind: Literal["threshold", "sign"]
+    theta: float = 0.0
+    tie: Literal["low", "high"] = "low"
+    """The output when the net input equals `theta`."""
+
+
+class Band(Part):
+    """+1 above `theta`, −1 below −`theta`, and 0 between them, edges included."""
+
+    kind: Literal["band"]
+    theta: float = Field(default=0.0, ge=0)
+
+
+class Piecewise(Part):
+    """The net input, clipped to `low` and `high`."""
+
+    kind: Literal["piecewise"]
+    low: float = 0.0
+    high: float = 1.0
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if self.low > self.high:
+            raise Problem("empty_range", low=self.low, high=self.high)
+        return self
+
+
+class Plain(Part):
+    """An activation without parameters."""
+
+    kind: Literal["linear", "tanh", "relu", "sigmoid", "bipolar_sigmoid", "softmax"]
+
+
+Activation = Annotated[Step | Band | Piecewise | Plain, Field(discriminator="kind")]
+
+OUTPUT_LEVELS: dict[str, tuple[float, ...]] = {
+    "threshold": (0.0, 1.0),
+    "sign": (-1.0, 1.0),
+    "band": (-1.0, 0.0, 1.0),
+}
+"""Every value that each stepped activation can give, lowest first."""

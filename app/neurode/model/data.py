@@ -1,0 +1,109 @@
+"""Tables of inputs and targets."""
+
+from functools import cached_property
+from itertools import chain
+from operator import length_hint
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import (
+    Field,
+    PlainSerializer,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
+
+from neurode.messages import listing
+from neurode.model.base import Floats, Part
+from neurode.model.network import Network
+from neurode.problems import Problem, refuse_above
+from neurode.settings import LIMITS
+
+
+def _count_values(table: object) -> int:
+    if isinstance(table, np.ndarray):
+        return table.size
+    if not isinstance(table, list):
+        return 0
+    return max(len(table), sum(map(length_hint, table)))
+
+
+def _admit(table: object, validate: ValidatorFunctionWrapHandler) -> object:
+    """Keep a sound NumPy matrix as it is, so that callers in Python pay for no copy."""
+    refuse_above(LIMITS.max_data_values, "too_much_data", _count_values(table))
+    if not isinstance(table, np.ndarray):
+        return validate(table)
+    if table.ndim == 2 and table.dtype.kind in "fiu" and np.isfinite(table).all():
+        return np.ascontiguousarray(table, dtype=np.float64)
+    return validate(table.tolist())
+
+
+def _as_lists(table: list[list[float]] | Floats) -> list[list[float]]:
+    rows: list[list[float]] = table.tolist() if isinstance(table, np.ndarray) else table
+    return rows
+
+
+Table = Annotated[
+    list[Annotated[list[float], Field(fail_fast=True)]],
+    Field(fail_fast=True),
+    WrapValidator(_admit),
+    PlainSerializer(_as_lists),
+]
+
+
+class Data(Part):
+    """The examples, one per row."""
+
+    inputs: Table
+    """Columns follow the sensors in `cells`."""
+    targets: Table = []
+    """Columns follow `outputs`."""
+
+    @cached_property
+    def matrices(self) -> dict[str, Floats]:
+        """The tables that have been converted, so that a run's stages share them."""
+        return {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_size(cls, written: Any) -> Any:
+        if isinstance(written, dict):
+            count = sum(map(_count_values, written.values()))
+            refuse_above(LIMITS.max_data_values, "too_much_data", count)
+        return written
+
+
+def as_matrix(
+    table: list[list[float]] | Floats, columns: list[str], role: Literal["input", "target"]
+) -> Floats:
+    """The table as a matrix with one column for each of the named cells."""
+    width = len(columns)
+    if isinstance(table, np.ndarray) and table.shape[1] == width:
+        return table
+    if set(map(len, table)) - {width}:
+        row = next(index for index, values in enumerate(table) if len(values) != width)
+        raise Problem(
+            f"{role}_row_length",
+            rows=[row],
+            row=row + 1,
+            count=len(table[row]),
+            expected=width,
+            names=listing(columns) or "–",
+        )
+    values = np.fromiter(chain.from_iterable(table), np.float64, len(table) * width)
+    return values.reshape(len(table), width)
+
+
+def as_examples(network: Network, data: Data) -> tuple[Floats, Floats]:
+    """The inputs and the targets as matrices that fit the network."""
+    if not network.outputs:
+        raise Problem("no_outputs", cells=list(network.neurons))
+    if not len(data.inputs):
+        raise Problem("no_data")
+    if len(data.targets) != len(data.inputs):
+        raise Problem("row_counts_differ", inputs=len(data.inputs), targets=len(data.targets))
+    known = data.matrices
+    known["inputs"] = as_matrix(known.get("inputs", data.inputs), network.sensors, "input")
+    known["targets"] = as_matrix(known.get("targets", data.targets), network.outputs, "target")
+    return known["inputs"], known["targets"]

@@ -1,0 +1,212 @@
+"""Cells, synapses and outputs. A `Network` that exists has passed its checks."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from neurode.model.activations import Activation
+from neurode.model.base import WHOLE, Flags, Floats, Integers, Part
+from neurode.problems import Problem, refuse_above
+from neurode.settings import LIMITS
+
+Name = TypeVar("Name", str, int)
+CellId = Annotated[str, Field(min_length=1, max_length=64)]
+Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
+CellIds = Annotated[list[CellId], Field(max_length=LIMITS.max_cells, fail_fast=True)]
+
+
+class Position(Part):
+    """The centre of a cell on the canvas; y grows downward."""
+
+    x: Coordinate
+    y: Coordinate
+
+
+class _Cell(Part):
+    id: CellId
+    label: str | None = Field(default=None, max_length=80)
+    """Plain text shown in place of the id."""
+    position: Position | None = None
+
+
+class InputCell(_Cell):
+    """A `sensor` takes its value from outside. A `dummy` is always 1."""
+
+    kind: Literal["sensor", "dummy"]
+
+
+class Neuron(_Cell):
+    """A weighted sum, then an activation."""
+
+    kind: Literal["neuron"]
+    activation: Activation
+    layer: Annotated[int, Field(ge=1, le=LIMITS.max_cells), WHOLE] | None = None
+    """Overrides the layer read from the arrows. It affects no arithmetic."""
+
+
+Cell = Annotated[InputCell | Neuron, Field(discriminator="kind")]
+
+
+class Synapse(Part):
+    """A weighted arrow. One that leaves a dummy cell is a bias."""
+
+    source: CellId
+    target: CellId
+    weight: float = 0.0
+    frozen: bool = False
+    """A frozen synapse never learns."""
+
+
+class Block(Part):
+    """A synapse from every source to every target, written as a matrix."""
+
+    sources: CellIds
+    targets: CellIds
+    weights: Annotated[list[Annotated[list[float], Field(fail_fast=True)]], Field(fail_fast=True)]
+    """One row per target, one column per source."""
+    frozen: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Wiring:
+    """All synapses in synapse order: the list, then each block by rows. Ends index `cells`."""
+
+    sources: Integers
+    targets: Integers
+    weights: Floats
+    frozen: Flags
+
+
+class Network(Part):
+    """The graph that is drawn on the canvas."""
+
+    cells: Annotated[list[Cell], Field(max_length=LIMITS.max_cells, fail_fast=True)]
+    synapses: Annotated[
+        list[Synapse], Field(max_length=LIMITS.max_synapses, fail_fast=True, default_factory=list)
+    ]
+    blocks: Annotated[list[Block], Field(max_length=LIMITS.max_cells, fail_fast=True, default_factory=list)]
+    outputs: CellIds = Field(default_factory=list)
+    """The neurons that have an output arrow, in the order of the target columns."""
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [cell.id for cell in self.cells]
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Where each id stands in `cells`."""
+        return {cell_id: place for place, cell_id in enumerate(self.ids)}
+
+    @cached_property
+    def neurons(self) -> dict[str, Neuron]:
+        return {cell.id: cell for cell in self.cells if cell.kind == "neuron"}
+
+    @cached_property
+    def sensors(self) -> list[str]:
+        return [cell.id for cell in self.cells if cell.kind == "sensor"]
+
+    @cached_property
+    def is_neuron(self) -> Flags:
+        return np.array([cell.kind == "neuron" for cell in self.cells], dtype=np.bool_)
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        sources = [self._locate([synapse.source for synapse in self.synapses])]
+        targets = [self._locate([synapse.target for synapse in self.synapses])]
+        weights = [np.array([synapse.weight for synapse in self.synapses], dtype=np.float64)]
+        frozen = [np.array([synapse.frozen for synapse in self.synapses], dtype=np.bool_)]
+        for block in self.blocks:
+            sources.append(self._locate(block.sources)[None].repeat(len(block.targets), axis=0).ravel())
+            targets.append(self._locate(block.targets).repeat(len(block.sources)))
+            weights.append(np.array(block.weights, dtype=np.float64).ravel())
+            frozen.append(np.full(len(weights[-1]), block.frozen))
+        return Wiring(
+            np.concatenate(sources), np.concatenate(targets), np.concatenate(weights), np.concatenate(frozen)
+        )
+
+    def ends(self, synapse: int) -> tuple[str, str]:
+        return self.ids[self.wiring.sources[synapse]], self.ids[self.wiring.targets[synapse]]
+
+    def synapses_into(self, cell_id: str) -> Integers:
+        return np.flatnonzero(self.wiring.targets == self.places[cell_id])
+
+    def find_synapse(self, source: str, target: str) -> int | None:
+        wiring, places = self.wiring, self.places
+        found = (wiring.sources == places.get(source, -1)) & (wiring.targets == places.get(target, -1))
+        return int(found.argmax()) if found.any() else None
+
+    def dump_with(self, weights: Floats) -> dict[str, Any]:
+        """This network as it was written, with other weights (given in synapse order)."""
+        written = self.model_dump(exclude_unset=True)
+        start = len(self.synapses)
+        for synapse, weight in zip(written.get("synapses", []), weights[:start].tolist(), strict=True):
+            synapse["weight"] = weight
+        for block in written.get("blocks", []):
+            shape = len(block["targets"]), len(block["sources"])
+            end = start + shape[0] * shape[1]
+            block["weights"] = weights[start:end].reshape(shape).tolist()
+            start = end
+        return written
+
+    def _locate(self, cell_ids: list[str]) -> Integers:
+        return np.array([self.places[cell_id] for cell_id in cell_ids], dtype=np.int64)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (repeated := _first_repeat(self.ids)) is not None:
+            raise Problem("repeated_id", cells=[repeated], cell=repeated)
+        in_blocks = sum(len(block.sources) * len(block.targets) for block in self.blocks)
+        refuse_above(LIMITS.max_synapses, "too_many_synapses", len(self.synapses) + in_blocks)
+        self._check_names()
+        self._check_arrows()
+        self._check_outputs()
+        return self
+
+    def _check_names(self) -> None:
+        known = self.places
+        for index, synapse in enumerate(self.synapses):
+            if synapse.source not in known or synapse.target not in known:
+                unknown = synapse.target if synapse.source in known else synapse.source
+                where = f"synapses[{index}] ({synapse.source} → {synapse.target})"
+                raise Problem("unknown_cell", synapses=[index], cell=unknown, where=where)
+        for index, block in enumerate(self.blocks):
+            self._require_known(block.sources + block.targets, f"blocks[{index}]")
+            rows, columns = len(block.targets), len(block.sources)
+            if len(block.weights) != rows or any(len(row) != columns for row in block.weights):
+                raise Problem("block_shape", where=f"blocks[{index}]", height=rows, width=columns)
+        self._require_known(self.outputs, "outputs")
+
+    def _require_known(self, cell_ids: list[str], where: str) -> None:
+        for cell_id in cell_ids:
+            if cell_id not in self.places:
+                raise Problem("unknown_cell", cell=cell_id, where=where)
+
+    def _check_arrows(self) -> None:
+        wiring = self.wiring
+        into_input = ~self.is_neuron[wiring.targets]
+        if into_input.any():
+            raise self._blame("arrow_into_input", int(into_input.argmax()))
+        pairs = (wiring.targets * len(self.cells) + wiring.sources).tolist()
+        if (repeated := _first_repeat(pairs)) is not None:
+            raise self._blame("repeated_synapse", pairs.index(repeated, pairs.index(repeated) + 1))
+
+    def _blame(self, code: str, synapse: int) -> Problem:
+        source, target = self.ends(synapse)
+        return Problem(code, cells=[target], synapses=[synapse], source=source, target=target)
+
+    def _check_outputs(self) -> None:
+        for output in self.outputs:
+            if output not in self.neurons:
+                raise Problem("output_not_neuron", cells=[output], cell=output)
+        if (repeated := _first_repeat(self.outputs)) is not None:
+            raise Problem("repeated_output", cells=[repeated], cell=repeated)
+
+
+def _first_repeat(names: list[Name]) -> Name | None:
+    if len(set(names)) == len(names):
+        return None
+    return next(name for name, count in Counter(names).items() if count > 1)

@@ -1,0 +1,1 @@
+"""What the product does, as plain functions from a request to its reply. No server is needed."""

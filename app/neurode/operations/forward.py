@@ -1,0 +1,76 @@
+"""Run a network on rows of inputs."""
+
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+from neurode.engine import forward as engine
+from neurode.engine.deadline import NEVER, Deadline
+from neurode.engine.graph import Graph
+from neurode.explain.expressions import Phase
+from neurode.explain.forward import explain_forward
+from neurode.explain.text import add_text
+from neurode.model.base import Floats, Part
+from neurode.model.data import Table, as_matrix
+from neurode.model.network import Network
+from neurode.operations.selection import Explain, check_trace_size, shown_neurons
+from neurode.problems import refuse_above
+from neurode.settings import LIMITS
+
+
+class ForwardRequest(Part):
+    network: Network
+    inputs: Table
+    """One row per pass. Columns follow the sensors in `cells`."""
+    explain: Explain = False
+    outputs_only: bool = False
+    """Leave `nets` and `values` out of the reply."""
+
+
+class ForwardResult(TypedDict):
+    outputs: list[float]
+    nets: NotRequired[dict[str, float]]
+    values: NotRequired[dict[str, float]]
+    phases: NotRequired[list[Phase]]
+
+
+class ForwardReply(TypedDict):
+    results: list[ForwardResult]
+
+
+def forward(request: ForwardRequest, deadline: Deadline = NEVER) -> ForwardReply:
+    network = request.network
+    cells = network.outputs if request.outputs_only else network.ids
+    refuse_above(LIMITS.max_reply_values // max(len(cells), 1), "too_many_rows", len(request.inputs))
+    shown = shown_neurons(request.explain, [network])
+    if shown:
+        check_trace_size(len(request.inputs), [network])
+    graph, inputs = Graph(network), as_matrix(request.inputs, network.sensors, "input")
+    values, nets = engine.forward(graph, network.wiring.weights, inputs, cells, deadline)
+    results: list[ForwardResult]
+    if request.outputs_only:
+        results = [{"outputs": row} for row in values.tolist()]
+    else:
+        results = _by_cell(network, values, nets)
+    if shown:
+        weights, signals = network.wiring.weights, engine.new_signals(graph)
+        for row, result in enumerate(results):
+            engine.forward(graph, weights, inputs[row : row + 1], [], deadline, signals)
+            activity = engine.read_activity(graph, signals, inputs[row])
+            phases = explain_forward(graph, weights.tolist(), activity, shown)
+            result["phases"] = add_text(phases, network)
+    return {"results": results}
+
+
+def _by_cell(network: Network, values: Floats, nets: Floats) -> list[ForwardResult]:
+    outputs = values[:, [network.places[output] for output in network.outputs]]
+    return [
+        {
+            "outputs": row_outputs,
+            "nets": dict(zip(network.neurons, row_nets, strict=True)),
+            "values": dict(zip(network.ids, row_values, strict=True)),
+        }
+        for row_outputs, row_nets, row_values in zip(
+            outputs.tolist(), nets[:, network.is_neuron].tolist(), values.tolist(), strict=True
+        )
+    ]

@@ -1,0 +1,32 @@
+"""The list of learning rules."""
+
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from neurode.messages import Language, sentence
+from neurode.rules import RULES
+from neurode.rules.base import Preset
+
+
+class RuleSummary(TypedDict):
+    """`parameters` is the JSON Schema of the document's `rule`."""
+
+    kind: str
+    title: str
+    formula: str
+    parameters: dict[str, Any]
+    presets: list[Preset]
+
+
+def list_rules(language: Language = "en") -> list[RuleSummary]:
+    return [
+        {
+            "kind": kind,
+            "title": sentence(f"rule.{kind}.title", {}, language),
+            "formula": sentence(f"rule.{kind}.formula", {}, language),
+            "parameters": rule.model_json_schema(),
+            "presets": rule.presets,
+        }
+        for kind, rule in RULES.items()
+    ]

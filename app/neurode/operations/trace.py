@@ -1,0 +1,101 @@
+"""Open steps of a run in detail."""
+
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+from neurode.document import Document
+from neurode.engine.checkpoints import CheckpointCache
+from neurode.engine.deadline import NEVER, Deadline
+from neurode.engine.run import Record, Run
+from neurode.engine.state import Stage
+from neurode.explain.expressions import Phase
+from neurode.explain.forward import explain_forward
+from neurode.explain.text import add_text
+from neurode.messages import Message
+from neurode.model.base import Natural, Part
+from neurode.operations.selection import Explain, check_trace_size, shown_neurons
+from neurode.rules.base import Rule
+
+
+class TraceRange(Part):
+    start: Natural = 0
+    """The first step wanted, counting from 0."""
+    count: Natural = 1
+    explain: Explain = True
+
+
+class StepsRequest(Document):
+    trace: TraceRange = TraceRange()
+
+
+class TraceStep(TypedDict):
+    """Lists are in synapse order. Numbering starts at 0."""
+
+    step: int
+    stage: int
+    epoch: int
+    example: int
+    nets: dict[str, float]
+    values: dict[str, float]
+    targets: dict[str, float]
+    error: float
+    weights_before: list[float]
+    changes: list[float]
+    accumulated: NotRequired[list[float]]
+    weights: list[float]
+    verdict: Message
+    phases: NotRequired[list[Phase]]
+
+
+class StepsReply(TypedDict):
+    trace: list[TraceStep]
+
+
+class Tracer:
+    """Checks a range when it is made, so that a refusal comes before any training."""
+
+    def __init__(self, document: Document, wanted: TraceRange) -> None:
+        networks = [document.network, *(change.network for change in document.changes if change.network)]
+        check_trace_size(wanted.count, networks)
+        self._rules = document.rules()
+        self._wanted = wanted
+        self._shown = shown_neurons(wanted.explain, networks)
+
+    def read(self, run: Run, deadline: Deadline = NEVER, steps: int | None = None) -> list[TraceStep]:
+        """`steps` is the run's length, where it is known."""
+        start, count = self._wanted.start, self._wanted.count
+        if steps is not None:
+            count = min(count, steps - start)
+        records = run.records(start, count, deadline) if count > 0 else []
+        return [self._step(run.stages[record.stage], self._rules[record.stage], record) for record in records]
+
+    def _step(self, stage: Stage, rule: Rule, record: Record) -> TraceStep:
+        step: TraceStep = {
+            "step": record.step,
+            "stage": record.stage,
+            "epoch": record.epoch,
+            "example": record.example,
+            "nets": record.activity.nets,
+            "values": record.activity.values,
+            "targets": record.targets,
+            "error": record.errors[-1],
+            "weights_before": record.weights_before,
+            "changes": record.changes,
+            "weights": record.weights,
+            "verdict": rule.verdict(record),
+        }
+        if stage.learning.batch_size > 1:
+            step["accumulated"] = record.accumulated
+        if self._shown:
+            phases = explain_forward(stage.graph, record.weights_before, record.activity, self._shown)
+            phases += [phase for phase in rule.explain(stage, record, self._shown) if phase["lines"]]
+            step["phases"] = add_text(phases, stage.graph.network)
+        return step
+
+
+def steps(
+    request: StepsRequest, deadline: Deadline = NEVER, cache: CheckpointCache | None = None
+) -> StepsReply:
+    tracer = Tracer(request, request.trace)
+    return {"trace": tracer.read(request.run(cache, deadline), deadline)}

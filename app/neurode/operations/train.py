@@ -1,0 +1,92 @@
+"""Train a document to the end of its run."""
+
+from typing import Annotated, Any
+
+from pydantic import GetPydanticSchema
+from typing_extensions import TypedDict
+
+from neurode.document import Document
+from neurode.engine.checkpoints import CheckpointCache
+from neurode.engine.deadline import NEVER, Deadline
+from neurode.engine.run import Result, Run, Stopped
+from neurode.engine.state import Stage
+from neurode.messages import Message, message
+from neurode.model.network import Network
+from neurode.model.training import Stop
+from neurode.operations.trace import Tracer, TraceRange, TraceStep
+from neurode.rules.base import Rule
+
+WrittenNetwork = Annotated[dict[str, Any], GetPydanticSchema(lambda _, handler: handler(Network))]
+"""A network as JSON. Building the model again would double the cost of a large reply."""
+
+
+class TrainRequest(Document):
+    trace: TraceRange = TraceRange(count=0)
+
+
+class StageStart(TypedDict):
+    """Where a stage begins: `position` counts the examples already presented in that epoch."""
+
+    step: int
+    epoch: int
+    position: int
+    rows: int
+
+
+class TrainReply(TypedDict):
+    network: WrittenNetwork
+    epochs: int
+    steps: int
+    stopped: Stopped
+    outcome: Message
+    stable_rate: float | None
+    errors: list[float]
+    stages: list[StageStart]
+    trace: list[TraceStep]
+
+
+def train(
+    request: TrainRequest, deadline: Deadline = NEVER, cache: CheckpointCache | None = None
+) -> TrainReply:
+    tracer = Tracer(request, request.trace)
+    run = request.run(cache, deadline)
+    result = run.finish(deadline)
+    stage, rule = run.stages[result.stage], request.rules()[result.stage]
+    stable_rate = rule.stable_rate(stage, result)
+    return {
+        "network": stage.graph.network.dump_with(result.weights),
+        "epochs": len(result.errors),
+        "steps": result.steps,
+        "stopped": result.stopped,
+        "outcome": _outcome(rule, stage, result, request.stop, stable_rate),
+        "stable_rate": stable_rate,
+        "errors": result.errors.tolist(),
+        "stages": [_stage_start(run, index) for index in range(result.stage + 1)],
+        "trace": tracer.read(run, steps=result.steps),
+    }
+
+
+def _stage_start(run: Run, index: int) -> StageStart:
+    stage, (epoch, position) = run.stages[index], run.checkpoints.stage_starts[index]
+    return {
+        "step": stage.first_step,
+        "epoch": epoch,
+        "position": position,
+        "rows": len(stage.examples.inputs),
+    }
+
+
+def _outcome(rule: Rule, stage: Stage, result: Result, stop: Stop, stable_rate: float | None) -> Message:
+    """Why the run ended where it did."""
+    if result.stopped == "time_limit":
+        return message("outcome.time_limit", steps=result.steps)
+    if result.stopped == "diverged":
+        step, rate = result.steps + 1, stage.learning.rate
+        if stable_rate is not None and rate >= stable_rate:
+            return message("outcome.diverged_above_rate", step=step, rate=rate, stable=stable_rate)
+        return message("outcome.diverged", step=step, rate=rate)
+    if result.steps == stage.first_step:
+        return message("outcome.no_epochs_left", epochs=stop.epochs)
+    if result.stopped == "converged":
+        return rule.why_converged(stage, result, stop)
+    return rule.why_unfinished(stage, result, stop)

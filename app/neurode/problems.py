@@ -1,0 +1,39 @@
+"""The one exception that bad input raises."""
+
+from collections.abc import Sequence
+
+from neurode.messages import Language, Param, sentence
+
+
+class Problem(Exception):
+    """Input that cannot be used, with the culprits that the page should mark.
+
+    `cells` are ids, `synapses` are places in synapse order, and `rows` count from 0.
+    """
+
+    def __init__(
+        self,
+        code: str,
+        *,
+        status: int = 422,
+        cells: Sequence[str] = (),
+        synapses: Sequence[int] = (),
+        rows: Sequence[int] = (),
+        **params: Param,
+    ) -> None:
+        self.code = code
+        self.status = status
+        self.cells = list(cells)
+        self.synapses = list(synapses)
+        self.rows = list(rows)
+        self.params = params
+        self.change_step: int | None = None
+        super().__init__(self.detail())
+
+    def detail(self, language: Language = "en") -> str:
+        return sentence(f"problem.{self.code}", self.params, language)
+
+
+def refuse_above(limit: int, code: str, count: int) -> None:
+    if count > limit:
+        raise Problem(code, count=count, limit=limit)

@@ -1,0 +1,16 @@
+"""The learning rules, one module each. A new rule is added to `AnyRule`."""
+
+from typing import Annotated, get_args
+
+from pydantic import Field
+
+from neurode.rules.base import Rule
+from neurode.rules.delta import Delta
+from neurode.rules.hebb import Hebb
+from neurode.rules.perceptron import Perceptron
+
+AnyRule = Annotated[Perceptron | Delta | Hebb, Field(discriminator="kind")]
+
+RULES: dict[str, type[Rule]] = {
+    get_args(rule.model_fields["kind"].annotation)[0]: rule for rule in get_args(get_args(AnyRule)[0])
+}

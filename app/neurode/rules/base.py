@@ -1,0 +1,62 @@
+"""What every learning rule provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Container
+from typing import Any, ClassVar, NotRequired
+
+from typing_extensions import TypedDict
+
+from neurode.engine.graph import Graph
+from neurode.engine.run import Record, Result
+from neurode.engine.state import Examples, Kernel, Learning, Stage
+from neurode.explain.expressions import Phase
+from neurode.messages import Message, message
+from neurode.model.activations import Activation
+from neurode.model.base import Part
+from neurode.model.training import Stop
+
+
+class Preset(TypedDict):
+    """A rule as one textbook states it."""
+
+    id: str
+    rule: dict[str, Any]
+    activation: NotRequired[Activation]
+    """What that textbook's output neurons have."""
+
+
+class Rule(Part, ABC):
+    """A rule's fields are its parameters; the rule list and the page's form come from them."""
+
+    kind: str
+    presets: ClassVar[list[Preset]]
+
+    @abstractmethod
+    def check(self, graph: Graph, examples: Examples) -> None:
+        """Raise a `Problem` unless the rule can train this graph on these examples."""
+
+    @abstractmethod
+    def kernel(self) -> Kernel: ...
+
+    @abstractmethod
+    def learning(self) -> Learning: ...
+
+    @abstractmethod
+    def explain(self, stage: Stage, record: Record, shown: Container[str]) -> list[Phase]:
+        """The phases that follow the forward pass, for the neurons in `shown`."""
+
+    @abstractmethod
+    def verdict(self, record: Record) -> Message:
+        """One step in a few words."""
+
+    @abstractmethod
+    def why_unfinished(self, stage: Stage, result: Result, stop: Stop) -> Message:
+        """Why the run was still going at its last epoch."""
+
+    def why_converged(self, stage: Stage, result: Result, stop: Stop) -> Message:
+        error = float(result.errors[-1])
+        return message("outcome.converged", epoch=len(result.errors), error=error)
+
+    def stable_rate(self, stage: Stage, result: Result) -> float | None:
+        """A rate below which the run cannot blow up, if the rule has one and it is known."""
+        return None

@@ -1,0 +1,110 @@
+"""The delta rule (ADALINE, least mean squares): Δw = rate·(t − net)·x."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from neurode.analysis.units import Unit, output_units
+from neurode.engine.activations import unactivated
+from neurode.engine.jit import helper, kernel
+from neurode.engine.run import Record, Result
+from neurode.engine.state import Job, Kernel, Learning, Stage
+from neurode.engine.teaching import teach_outputs
+from neurode.engine.ties import NOISE, excess
+from neurode.explain.expressions import Expression, Quantity, subtract
+from neurode.messages import Message, message
+from neurode.model.activations import Plain
+from neurode.model.base import LARGEST_JSON_INTEGER, Positive
+from neurode.model.training import Stop
+from neurode.rules.base import Preset
+from neurode.rules.single_layer import Rate, SingleLayerRule
+
+_LINEAR = Plain(kind="linear")
+
+
+@helper
+def _teacher(target: float, net: float, value: float, magnitude: float, variant: int) -> tuple[float, float]:
+    miss = -excess(net, target, magnitude)
+    return miss, miss
+
+
+@kernel
+def _train(job: Job, until: int) -> None:
+    teach_outputs(_teacher, unactivated, job, until)
+
+
+class Delta(SingleLayerRule):
+    """Descend the squared error of the net input, whatever the activation."""
+
+    kind: Literal["delta"]
+    rate: Rate = 0.1
+    batch_size: Positive | Literal["all"] = 1
+    """How many examples' changes are gathered before the weights move."""
+    reduction: Literal["sum", "mean"] = "sum"
+    """Whether a batch's changes are summed or averaged."""
+
+    compares_net: ClassVar[bool] = True
+    presets: ClassVar[list[Preset]] = [
+        {"id": "batch", "rule": {"kind": "delta", "batch_size": "all"}, "activation": _LINEAR},
+        {"id": "incremental", "rule": {"kind": "delta", "batch_size": 1}, "activation": _LINEAR},
+        {"id": "mini_batch", "rule": {"kind": "delta", "batch_size": 2}, "activation": _LINEAR},
+    ]
+
+    def kernel(self) -> Kernel:
+        return _train
+
+    def learning(self) -> Learning:
+        size = LARGEST_JSON_INTEGER if self.batch_size == "all" else self.batch_size
+        return Learning(self.rate, size, average=self.reduction == "mean")
+
+    def factor(self, target: Quantity, response: Quantity) -> Expression:
+        return subtract(target, response)
+
+    def verdict(self, record: Record) -> Message:
+        if not record.applied:
+            return message("verdict.gathered")
+        if self.batch_size != 1:
+            return message("verdict.batch_applied")
+        return message("verdict.descends" if any(record.changes) else "verdict.no_change")
+
+    def stable_rate(self, stage: Stage, result: Result) -> float | None:
+        """2/λ, λ being the largest eigenvalue of XᵀX over any batch X.
+
+        For one batch of all rows this is exactly the largest stable rate. For smaller batches
+        it is safe in every order of the rows.
+        """
+        curvature = max(map(self._curvature, output_units(stage, result.weights) or []), default=0.0)
+        return 2 / curvature if curvature > 1e-300 else None
+
+    def _curvature(self, unit: Unit) -> float:
+        inputs = unit.learning_inputs
+        if not inputs.size:
+            return 0.0
+        size = min(self.learning().batch_size, len(inputs))
+        if size == len(inputs):
+            largest = float(np.linalg.norm(inputs, 2)) ** 2
+            return largest / size if self.reduction == "mean" else largest
+        lengths = np.sort(np.square(inputs).sum(axis=1))
+        return float(lengths[-1] if self.reduction == "mean" else lengths[-size:].sum())
+
+    def why_unfinished(self, stage: Stage, result: Result, stop: Stop) -> Message:
+        error = float(result.errors[-1])
+        units, stable = output_units(stage, result.weights), self.stable_rate(stage, result)
+        if units is None or stable is None:
+            return message("outcome.epoch_limit", epochs=stop.epochs, error=error)
+        is_rising = len(result.errors) > 1 and error >= result.errors[-2] and error >= result.errors[0]
+        if self.rate >= stable and is_rising:
+            return message("outcome.error_grows", error=error, rate=self.rate, stable=stable)
+        least = sum(map(_least_error, units))
+        if least > (stop.error or 0):
+            return message("outcome.no_exact_fit", epochs=stop.epochs, error=error, least=least)
+        return message("outcome.still_descending", epochs=stop.epochs, error=error)
+
+
+def _least_error(unit: Unit) -> float:
+    wanted = unit.targets - unit.frozen_net
+    sizes = np.abs(unit.learning_inputs).max(axis=0)
+    inputs = unit.learning_inputs / np.where(sizes > 0, sizes, 1.0)
+    misses = wanted - inputs @ np.linalg.lstsq(inputs, wanted)[0]
+    is_noise = np.abs(misses).max() <= NOISE * np.abs(wanted).sum()
+    return 0.0 if is_noise else float(misses @ misses) / 2

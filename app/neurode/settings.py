@@ -1,0 +1,46 @@
+"""Every setting and limit. Each is read from the variable `NEURODE_<NAME>`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from platformdirs import user_data_path
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+
+class Limits(BaseSettings):
+    """What one call may ask for."""
+
+    model_config = SettingsConfigDict(env_prefix="NEURODE_")
+
+    max_cells: PositiveInt = 5_000
+    max_synapses: PositiveInt = 200_000
+    max_data_values: PositiveInt = 5_000_000
+    max_request_bytes: PositiveInt = 32 * 1024 * 1024
+    max_seconds: PositiveFloat = 10
+    max_epochs: PositiveInt = 1_000_000
+    max_changes: PositiveInt = 1_000
+    max_trace_size: PositiveInt = 250_000
+    max_reply_values: PositiveInt = 5_000_000
+    max_cache_bytes: PositiveInt = 128 * 1024 * 1024
+
+
+class Settings(BaseSettings):
+    """Where the server listens and keeps its files."""
+
+    model_config = SettingsConfigDict(env_prefix="NEURODE_")
+
+    host: str = "127.0.0.1"
+    port: int = Field(default=8000, ge=0, le=65535)
+    allowed_host: Annotated[list[str], NoDecode] = []
+    data_dir: Path = user_data_path("neurode", appauthor=False)
+    no_browser: bool = False
+
+    @field_validator("allowed_host", mode="before")
+    @classmethod
+    def _split_names(cls, names: str | list[str]) -> list[str]:
+        listed = names if isinstance(names, str) else ",".join(names)
+        return listed.replace(",", " ").lower().split()
+
+
+LIMITS = Limits()

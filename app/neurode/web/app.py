@@ -1,0 +1,62 @@
+"""The application, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.staticfiles import StaticFiles
+
+from neurode.engine.checkpoints import CheckpointCache
+from neurode.settings import LIMITS, Settings
+from neurode.web.errors import MEDIA_TYPE, ProblemReply, answer_errors_as_problems
+from neurode.web.guard import Guard
+from neurode.web.kernels import Kernels
+from neurode.web.routes import builders, health, inspection, library, pages, runs
+
+_DESCRIPTION = """Run and train neural networks, with every calculation worked out.
+Open a call and press **Execute** to send its example to this server."""
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.kernels.start()
+    yield
+
+
+class _Neurode(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """FastAPI files every described reply under application/json, which errors are not."""
+        schema = super().openapi()
+        for path in schema["paths"].values():
+            for operation in path.values():
+                content = operation["responses"].get("4XX", {}).get("content", {})
+                if "application/json" in content:
+                    content[MEDIA_TYPE] = content.pop("application/json")
+        return schema
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    app = _Neurode(
+        title="Neurode",
+        version=health.VERSION,
+        description=_DESCRIPTION,
+        docs_url=None,
+        redoc_url=None,
+        lifespan=_lifespan,
+        separate_input_output_schemas=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.kernels = Kernels()
+    app.state.checkpoints = CheckpointCache(LIMITS.max_cache_bytes)
+    refusal = {"model": ProblemReply, "description": "What is wrong, and how to mend it."}
+    for resource in (runs, inspection, builders, library):
+        app.include_router(resource.router, prefix="/api/v1", responses={"4XX": refusal})
+    app.include_router(health.router)
+    app.include_router(health.router, prefix="/api/v1", include_in_schema=False)
+    app.include_router(pages.router)
+    app.mount("/assets", GZipMiddleware(StaticFiles(directory=pages.BUILT / "assets"), compresslevel=5))
+    answer_errors_as_problems(app)
+    app.add_middleware(Guard, settings=settings or Settings())
+    return app

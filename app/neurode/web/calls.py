@@ -1,0 +1,85 @@
+"""What API routes share: reading a body, choosing a language, computing, and replying."""
+
+from codecs import BOM_UTF8
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.routing import APIRoute
+from pydantic import BaseModel
+from pydantic_core import from_json, to_json
+
+from neurode.engine.deadline import Deadline
+from neurode.messages import Language
+from neurode.problems import Problem
+from neurode.settings import LIMITS
+from neurode.web.kernels import Kernels
+
+
+def language_of(request: Request) -> Language:
+    """The first language in Accept-Language that Neurode speaks."""
+    for tag in request.headers.get("accept-language", "").lower().split(","):
+        match tag.strip().partition(";")[0].partition("-")[0]:
+            case "id":
+                return "id"
+            case "en":
+                return "en"
+    return "en"
+
+
+class _BoundedRequest(Request):
+    """Starlette's own size limit answers in plain text, and the API promises problem+json."""
+
+    async def load(self) -> None:
+        limit = LIMITS.max_request_bytes
+        too_large = Problem("request_too_large", status=413, limit=round(limit / 2**20, 3))
+        if int(self.headers.get("content-length", 0)) > limit:
+            raise too_large
+        body = bytearray()
+        async for chunk in self.stream():
+            body += chunk
+            if len(body) > limit:
+                raise too_large
+        if self.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+            raise Problem("not_json", status=415)
+        self._body = bytes(body).removeprefix(BOM_UTF8)
+        try:
+            # NaN passes here so that validation can say where it stands.
+            self._json = from_json(self._body, allow_inf_nan=True)
+        except ValueError as error:
+            code = "too_deep" if "recursion limit" in str(error) else "bad_json"
+            raise Problem(
+                code, status=400, place=str(error).rpartition(" at ")[2], cause=str(error)
+            ) from None
+
+
+class _JsonRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def load_and_handle(request: Request) -> Response:
+            if self.body_field:
+                request = _BoundedRequest(request.scope, request.receive)
+                await request.load()
+            return await handle(request)
+
+        return load_and_handle
+
+
+def api_router(tag: str) -> APIRouter:
+    return APIRouter(route_class=_JsonRoute, tags=[tag])
+
+
+def reply(content: object) -> Response:
+    """Replies are built by typed code, so they are not validated again on the way out."""
+    if isinstance(content, BaseModel):
+        content = content.model_dump(exclude_unset=True)
+    return Response(to_json(content), media_type="application/json")
+
+
+async def compute(request: Request, operation: Callable[[Deadline], object]) -> Response:
+    """Run an operation off the event loop. Its clock starts once the kernels are ready."""
+    kernels: Kernels = request.app.state.kernels
+    await kernels.wait()
+    return await run_in_threadpool(lambda: reply(operation(Deadline(LIMITS.max_seconds))))

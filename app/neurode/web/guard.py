@@ -1,0 +1,56 @@
+"""Checks the Host header, and tells browsers to load nothing from elsewhere."""
+
+from fnmatch import fnmatchcase
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from fastapi import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from neurode.problems import Problem
+from neurode.settings import Settings
+from neurode.web.errors import problem_response
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'"
+_HEADERS = [
+    (b"content-security-policy", _POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),
+]
+
+
+class Guard:
+    """A foreign name that resolves to this machine (DNS rebinding) must not reach the server."""
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app = app
+        self._patterns = [*_LOOPBACK, settings.host.lower(), *settings.allowed_host]
+        self._is_public = settings.host not in _LOOPBACK
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", []), *_HEADERS]
+            await send(message)
+
+        request = Request(scope)
+        host = request.headers.get("host", "")
+        app = self._app
+        if not self._allows(host):
+            app = problem_response(request, Problem("host_not_allowed", status=400, host=host[:200]))
+        return await app(scope, receive, send_with_headers)
+
+    def _allows(self, host: str) -> bool:
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            if any(fnmatchcase(name, pattern) for pattern in self._patterns):
+                return True
+            ip_address(name)
+        except ValueError:
+            return False
+        # A bare address cannot be rebound, and is how a class reaches a laptop.
+        return self._is_public

@@ -1,0 +1,39 @@
+"""Building networks."""
+
+from typing import Annotated
+
+from fastapi import Request, Response
+
+from neurode.document import Document
+from neurode.operations.builders import (
+    GateRequest,
+    LayersRequest,
+    WeightsReply,
+    WeightsRequest,
+    draw_weights,
+    layers,
+    m_of_n,
+)
+from neurode.web.calls import api_router, compute, reply
+from neurode.web.samples import AND_GATE, body
+
+router = api_router("Build")
+
+_GATE = body({"Two of three": {"m": 2, "n": 3}})
+_LAYERS = body({"2-3-1": {"shape": [2, 3, 1], "activation": {"kind": "sigmoid"}, "start": {"decimals": 2}}})
+_WEIGHTS = body({"Weights for working by hand": {"network": AND_GATE, "start": {"decimals": 1}, "seed": 7}})
+
+
+@router.post("/build/m-of-n", response_model=Document, summary="An m-of-n gate with its truth table")
+def post_gate(content: Annotated[GateRequest, _GATE]) -> Response:
+    return reply(m_of_n(content))
+
+
+@router.post("/build/layers", response_model=Document, summary="Fully connected layers of a given shape")
+async def post_layers(request: Request, content: Annotated[LayersRequest, _LAYERS]) -> Response:
+    return await compute(request, lambda _: layers(content))
+
+
+@router.post("/build/weights", response_model=WeightsReply, summary="Seeded random weights for a network")
+async def post_weights(request: Request, content: Annotated[WeightsRequest, _WEIGHTS]) -> Response:
+    return await compute(request, lambda _: draw_weights(content))

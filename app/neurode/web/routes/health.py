@@ -1,0 +1,25 @@
+"""Whether the server is up."""
+
+from importlib.metadata import version
+from typing import Literal
+
+from fastapi import Request
+from typing_extensions import TypedDict
+
+from neurode.web.calls import api_router
+from neurode.web.kernels import KernelStatus
+
+router = api_router("Server")
+VERSION = version("neurode")
+
+
+class Health(TypedDict):
+    status: Literal["ok"]
+    version: str
+    kernels: KernelStatus
+
+
+@router.get("/healthz", summary="Is the server up?")
+async def get_health(request: Request) -> Health:
+    """Until `kernels` is `ready`, calls that compute wait, and the wait is not counted."""
+    return {"status": "ok", "version": VERSION, "kernels": request.app.state.kernels.status}

@@ -1,0 +1,31 @@
+"""The rules and the examples."""
+
+from typing import Annotated
+
+from fastapi import Path, Request, Response
+
+from neurode.document import Document
+from neurode.operations.examples import ExampleSummary, example, list_examples
+from neurode.operations.rules import RuleSummary, list_rules
+from neurode.web.calls import api_router, language_of, reply
+
+router = api_router("Rules and examples")
+
+_EXAMPLE_ID = Path(openapi_examples={"AND": {"value": "and"}})
+
+
+@router.get("/rules", response_model=list[RuleSummary], summary="List the learning rules")
+def get_rules(request: Request) -> Response:
+    """Each with the schema of its parameters, and its textbook presets."""
+    return reply(list_rules(language_of(request)))
+
+
+@router.get("/examples", response_model=list[ExampleSummary], summary="List the examples")
+def get_examples(request: Request) -> Response:
+    return reply(list_examples(language_of(request)))
+
+
+@router.get("/examples/{id}", response_model=Document, summary="Get an example as a document")
+def get_example(request: Request, id: Annotated[str, _EXAMPLE_ID]) -> Response:
+    """One that has a rule can be posted to `train` as it is."""
+    return reply(example(id, language_of(request)))

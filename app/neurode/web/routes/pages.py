@@ -1,0 +1,55 @@
+"""The workbench and the API page."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.templating import Jinja2Templates
+from pydantic_core import to_jsonable_python
+
+from neurode.messages import catalogue
+from neurode.operations.examples import example
+from neurode.operations.rules import list_rules
+from neurode.web.calls import language_of
+
+BUILT = Path(__file__).parent.parent / "built"
+"""What Vite makes of `static/` and `templates/`."""
+
+router = APIRouter(include_in_schema=False)
+_templates = Jinja2Templates(BUILT)
+
+
+def _chunks(manifest: dict[str, Any], name: str) -> Iterator[dict[str, Any]]:
+    for imported in manifest[name].get("imports", []):
+        yield from _chunks(manifest, imported)
+    yield manifest[name]
+
+
+def _page(request: Request, template: str, entry: str, **context: object) -> Response:
+    chunks = list(_chunks(json.loads((BUILT / "manifest.json").read_bytes()), entry))
+    language = language_of(request)
+    context |= {
+        "language": language,
+        "words": catalogue(language),
+        "script": chunks[-1]["file"],
+        "styles": [sheet for chunk in chunks for sheet in chunk.get("css", [])],
+    }
+    headers = {"Cache-Control": "no-cache", "Vary": "Accept-Language"}
+    return _templates.TemplateResponse(request, template, context, headers=headers)
+
+
+@router.get("/")
+def workbench(request: Request) -> Response:
+    # Sent with the page, so that its first frame needs no further call.
+    opening = {
+        "example": example("and").model_dump(exclude_unset=True),
+        "rules": to_jsonable_python(list_rules()),
+    }
+    return _page(request, "workbench.html", "static/main.tsx", opening=opening)
+
+
+@router.get("/docs")
+def api_page(request: Request) -> Response:
+    return _page(request, "api.html", "static/api-page.ts")

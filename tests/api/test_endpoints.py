@@ -1,0 +1,139 @@
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+from pydantic import TypeAdapter
+
+from neurode.operations.examples import list_examples
+from neurode.operations.forward import ForwardReply
+from neurode.operations.train import TrainReply
+from scripts.local_server import local_server
+from tests.documents import AND, XOR, layer, lesson
+
+OUTCOMES = {
+    "xor": "not_separable",
+    "example3-batch": "still_descending",
+    "example3-incremental": "still_descending",
+    "adaline-and": "no_exact_fit",
+    "fit-a-line": "no_exact_fit",
+    "hebb-or": "hebb_right",
+    "hebb-binary-and": "hebb_zeros",
+}
+
+
+@pytest.mark.parametrize("summary", list_examples(), ids=lambda summary: summary["id"])
+def test_each_example_does_what_it_says(api, summary):
+    document = api.get(f"/examples/{summary['id']}").json()
+    assert all("position" in cell for cell in document["network"]["cells"])
+    if summary["rule"]:
+        reply = api.post("/train", json=document | {"trace": {"count": 5}})
+        found = TypeAdapter(TrainReply).validate_json(reply.content, extra="forbid")
+        assert found["outcome"]["code"] == f"outcome.{OUTCOMES.get(summary['id'], 'converged')}"
+    else:
+        request = {"network": document["network"], "inputs": document["data"]["inputs"], "explain": True}
+        found = TypeAdapter(ForwardReply).validate_json(
+            api.post("/forward", json=request).content, extra="forbid"
+        )
+        assert [result["outputs"] for result in found["results"]] == document["data"]["targets"]
+
+
+def test_rules_and_examples_are_listed_in_the_readers_language(api):
+    rules = api.get("/rules").json()
+    assert [rule["kind"] for rule in rules] == ["perceptron", "delta", "hebb"]
+    assert rules[2]["parameters"]["properties"]["rate"]["default"] == 1
+    listed = api.get("/examples", headers={"Accept-Language": "fr, id-ID;q=0.9, en;q=0.8"}).json()
+    assert (listed[0]["id"], listed[0]["rule"], listed[0]["title"]) == (
+        "and",
+        "perceptron",
+        "AND dengan perceptron",
+    )
+
+
+def test_every_sample_on_the_api_page_runs(server):
+    with httpx.Client(base_url=server.url, timeout=120, trust_env=False) as client:
+        paths = client.get("/openapi.json").json()["paths"]
+        posts = {path: methods["post"] for path, methods in paths.items() if "post" in methods}
+        assert "/api/v1/train" in posts
+        for path, operation in posts.items():
+            assert list(operation["responses"]["4XX"]["content"]) == ["application/problem+json"]
+            for sample in operation["requestBody"]["content"]["application/json"]["examples"].values():
+                assert client.post(path, json=sample["value"]).status_code == 200, path
+
+
+def test_a_reply_keeps_the_networks_order_labels_and_positions(api):
+    network = layer([0, 0, 0])
+    network["cells"].reverse()
+    network["synapses"].reverse()
+    network["cells"][0] |= {"label": "<b>hasil</b>", "position": {"x": 5, "y": -7.5}}
+    assert api.post("/train", json=lesson(network, AND, "perceptron", 0)).json()["network"] == network
+
+
+def test_a_trace_holds_only_the_steps_that_the_run_reached(api):
+    document = lesson(layer([0.1, 0.4, -0.2]), AND, "perceptron")
+    for path in ("/train", "/steps"):
+        for start, expected in ((14, [14, 15]), (16, []), (10**12, [])):
+            trace = api.post(path, json=document | {"trace": {"start": start, "count": 1000}}).json()["trace"]
+            assert [step["step"] for step in trace] == expected
+
+
+def test_a_million_epochs_are_allowed(api):
+    reply = api.post("/train", json=lesson(layer([0, 0, 0]), XOR, "perceptron", 1e6)).json()
+    assert (reply["steps"], len(reply["errors"]), reply["stopped"]) == (4_000_000, 1_000_000, "epoch_limit")
+
+
+def test_a_class_at_one_address_gets_the_same_answers(api):
+    document = lesson(layer([0, 0, 0]), XOR, "delta", 100_000) | {"shuffle": True}
+
+    def open_step(student):
+        return api.post(
+            "/steps", json=document | {"trace": {"start": 399_990 - 90_000 * (student % 4)}}
+        ).json()
+
+    with ThreadPoolExecutor(20) as pool:
+        replies = list(pool.map(open_step, range(120)))
+    assert all(reply["trace"] and reply == replies[student % 4] for student, reply in enumerate(replies))
+
+
+def test_a_file_with_a_byte_order_mark_is_read(api):
+    body = json.dumps({"network": layer([0, 1]), "inputs": [[1]]}).encode("utf-8-sig")
+    assert api.post("/forward", content=body, headers={"Content-Type": "application/json"}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        ("localhost:1", 200),
+        ("[::1]:8000", 200),
+        ("Classroom.Test", 200),
+        ("other.test", 400),
+        ("10.0.0.5", 400),
+        ("[", 400),
+    ],
+)
+def test_the_host_header_is_checked(api, host, status):
+    assert api.get("/rules", headers={"Host": host}).status_code == status
+
+
+def test_kernels_compile_on_the_first_start_only_and_the_wait_is_not_counted(tmp_path):
+    def start():
+        with local_server("--data-dir", str(tmp_path), NEURODE_MAX_SECONDS="0.5") as server:
+            client = httpx.Client(base_url=server.url, timeout=120, trust_env=False)
+            with client:
+                status = client.get("/healthz").json()["kernels"]
+                reply = client.post("/api/v1/train", json=lesson(layer([0, 0, 0]), AND, "perceptron")).json()
+                assert (reply["stopped"], client.get("/healthz").json()["kernels"]) == ("converged", "ready")
+        return status, {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*.nb?")}
+
+    (first, compiled), (second, reused) = start(), start()
+    assert (first, bool(compiled)) == ("compiling", True)
+    assert second != "compiling"
+    assert reused == compiled
+
+
+@pytest.mark.parametrize("path", ["/", "/docs"])
+def test_pages_name_no_other_origin(server, path):
+    page = httpx.get(server.url + path, trust_env=False).raise_for_status()
+    assert "default-src 'self'" in page.headers["content-security-policy"]
+    assert not re.search(r"""(src|href)=["'](https?:)?//""", page.text)

@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import httpx
+import pytest
+from hypothesis import HealthCheck, settings
+
+from scripts.local_server import local_server
+
+# Set before the kernels are imported, so that tests leave the user's own data folder alone.
+os.environ["NEURODE_DATA_DIR"] = str(Path(__file__).parent.parent / ".pytest_cache" / "neurode")
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def server():
+    with local_server("--allowed-host", "classroom.test") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def api(server):
+    with httpx.Client(base_url=f"{server.url}/api/v1", timeout=120, trust_env=False) as client:
+        yield client
