@@ -1,0 +1,58 @@
+import { signal } from "@preact/signals";
+import createClient from "openapi-fetch";
+import type { paths } from "./schema";
+import type { Problem, Schemas } from "./types";
+
+const RETRY_MS = 500;
+
+export const api = createClient<paths>({ baseUrl: new URL(".", document.baseURI).href });
+export const serverState = signal<Schemas["Health"]["kernels"] | "away">("ready");
+
+export class Refusal extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.detail);
+  }
+}
+
+let watching: Promise<void> | null = null;
+
+/** Follow the server's state until it can compute. */
+export function untilReady(): Promise<void> {
+  watching ??= (async () => {
+    for (;;) {
+      const health = await api.GET("/healthz").catch(() => null);
+      serverState.value = health?.data?.kernels ?? "away";
+      if (serverState.peek() === "ready") break;
+      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    }
+    watching = null;
+  })();
+  return watching;
+}
+
+const isProblem = (error: unknown): error is Problem =>
+  typeof error === "object" && !!error && "code" in error;
+
+function failure(code: string): Refusal {
+  const blank = { type: "", title: "", status: 0, detail: code, params: {} };
+  return new Refusal({ ...blank, code, cells: [], synapses: [], rows: [] });
+}
+
+type Reply<Value> = { data?: Value; error?: unknown; response: Response };
+
+/** No call changes anything on the server, so one that is cut off is sent again when it is back. */
+export async function call<Value>(send: () => Promise<Reply<Value>>): Promise<Value> {
+  for (let attempt = 0; attempt < 3; attempt++) {
+    const reply = await send().catch(() => null);
+    if (reply?.data !== undefined) return reply.data;
+    if (isProblem(reply?.error)) throw new Refusal(reply.error);
+    if (reply?.response.status === 500) break;
+    await untilReady();
+  }
+  throw failure("server_failed");
+}
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof Refusal) return error.problem;
+  throw error;
+}

@@ -1,0 +1,117 @@
+/** The scene of the open document, and what lights up in it. */
+
+import { computed } from "@preact/signals";
+import type { Point } from "../api/types";
+import { keyOf } from "../editing/network";
+import { frame, isUnfinished, problem } from "../state/frame";
+import { isNarrow, preferences } from "../state/preferences";
+import {
+  draft,
+  focusedNeuron,
+  hovered,
+  pendingSources,
+  selectedIds,
+  selectedKeys,
+  type Target,
+} from "../state/selection";
+import { names, structure } from "../state/stage";
+import { contains, distance, distanceToPath, grown } from "./geometry";
+import { fontsLoaded } from "./lettering";
+import type { Glows } from "./paint";
+import { MOST_DETAILED_SYNAPSES, RADIUS, routeSynapses } from "./routes";
+import { buildScene, handleOf } from "./scene";
+
+const draggedTo = computed(() => draft.value.positions);
+
+export const placedNetwork = computed(() => {
+  const [network, positions] = [structure.value, draggedTo.value];
+  if (!positions) return network;
+  return {
+    ...network,
+    cells: network.cells.map((cell) => ({ ...cell, position: positions.get(cell.id) ?? cell.position })),
+  };
+});
+
+export const paths = computed(() => routeSynapses(placedNetwork.value));
+/** A phone shows the diagram at about half size, so its text is set larger. */
+export const textSize = computed(() => (isNarrow.value ? 29 : 22));
+export const isSplit = computed(() => preferences.neurons.chosen.value === "split");
+
+export const focus = computed(() => {
+  const neuron = focusedNeuron.value;
+  if (neuron === null || structure.value.cells.filter((cell) => cell.kind === "neuron").length < 2)
+    return null;
+  const sources = structure.value.synapses
+    .filter((synapse) => synapse.target === neuron)
+    .map((synapse) => synapse.source);
+  return sources.length ? { neuron, cells: new Set([neuron, ...sources]) } : null;
+});
+
+export const scene = computed(() => {
+  fontsLoaded.value;
+  return buildScene({
+    network: placedNetwork.value,
+    paths: paths.value,
+    frame: frame.value,
+    names: names.value,
+    textSize: textSize.value,
+    isSplit: isSplit.value,
+    focused: focus.value?.neuron ?? null,
+  });
+});
+
+export const faults = computed((): Set<string | number> => {
+  const fault = problem.value;
+  return new Set(fault && !isUnfinished(fault) ? [...fault.cells, ...fault.synapses] : []);
+});
+
+export const glows = computed((): Glows => {
+  const lit: Glows = new Map();
+  for (const id of frame.value.active) lit.set(id, "accent-soft");
+  for (const id of [...selectedIds.value, ...pendingSources.value]) lit.set(id, "accent");
+  if (selectedKeys.value.size) {
+    for (const [index, synapse] of structure.value.synapses.entries()) {
+      if (selectedKeys.value.has(keyOf(synapse))) lit.set(index, "accent");
+    }
+  }
+  const target = hovered.value;
+  if (target) lit.set("id" in target ? target.id : target.index, "accent");
+  for (const culprit of faults.value) lit.set(culprit, "wrong");
+  return lit;
+});
+
+/** The cell that shows the handle from which a synapse can be dragged. */
+export const handleCell = computed(() => {
+  const target = hovered.value;
+  const id = target?.kind === "cell" || target?.kind === "handle" ? target.id : null;
+  return placedNetwork.value.cells.find((cell) => cell.id === id);
+});
+
+/** What lies at a point. `slack` is how far off a finger or a mouse may be. */
+export function targetAt(point: Point, slack: number): Target | null {
+  const { network, labels, texts } = scene.peek();
+  const handled = handleCell.peek();
+  if (handled && distance(handleOf(handled), point) < 11) return { kind: "handle", id: handled.id };
+  const cellWithin = (margin: number) =>
+    network.cells.findLast(
+      (cell) =>
+        distance(cell.position, point) <= RADIUS[cell.kind] * (cell.kind === "sensor" ? 1.2 : 1) + margin,
+    );
+  const cell = cellWithin(0);
+  if (cell) return { kind: "cell", id: cell.id };
+  const label = labels.find(({ box }) => contains(box, point));
+  if (label) return { kind: "weight", index: label.index };
+  const input = texts.find(({ target, box }) => target && contains(grown(box, slack), point))?.target;
+  if (input) return input;
+  const nearCell = cellWithin(slack / 2);
+  if (nearCell) return { kind: "cell", id: nearCell.id };
+  let nearest: Target | null = null;
+  let least = slack;
+  const isDense = network.synapses.length > MOST_DETAILED_SYNAPSES;
+  for (const [index, path] of paths.peek().entries()) {
+    if (isDense && network.synapses[index]?.target !== focus.peek()?.neuron) continue;
+    const gap = distanceToPath(path, point);
+    if (gap < least) [nearest, least] = [{ kind: "synapse", index }, gap];
+  }
+  return nearest;
+}

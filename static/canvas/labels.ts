@@ -1,0 +1,49 @@
+/** Finds each weight's label a spot on its arrow where it covers nothing else. */
+
+import type { Point } from "../api/types";
+import { along, type Box, boxAround, contains, grown, overlaps } from "./geometry";
+
+export interface Wish {
+  path: Point[];
+  width: number;
+  height: number;
+}
+
+const SHARES = [0.5, 0.44, 0.56, 0.38, 0.62, 0.32, 0.68, 0.26, 0.74, 0.2, 0.8, 0.15];
+const SAMPLES = Array.from({ length: 21 }, (_, index) => index / 20);
+const MARGIN = 3;
+const ATTEMPTS = 8;
+
+function candidates(wish: Wish, wishes: Wish[], obstacles: Box[]): Box[] {
+  const others = wishes
+    .filter((other) => other !== wish)
+    .map(({ path }) => SAMPLES.map((share) => along(path, share)));
+  // A label on a crossing could belong to either arrow, so spots that cover none come first.
+  const crossings = (box: Box) =>
+    others.filter((points) => points.some((point) => contains(box, point))).length;
+  return SHARES.map((share) => boxAround(along(wish.path, share), wish.width, wish.height))
+    .filter((box) => !obstacles.some((obstacle) => overlaps(box, obstacle)))
+    .map((box) => ({ box, cost: crossings(box) }))
+    .sort((one, other) => one.cost - other.cost)
+    .map(({ box }) => box);
+}
+
+/** A box for each wish, or undefined where there is no room. */
+export function placeLabels(wishes: Wish[], obstacles: Box[]): (Box | undefined)[] {
+  const choices = wishes.map((wish) => candidates(wish, wishes, obstacles));
+  let order = [...wishes.keys()];
+  let best = { boxes: [] as (Box | undefined)[], missing: Infinity };
+  for (let attempt = 0; attempt < ATTEMPTS && best.missing; attempt++) {
+    const boxes: (Box | undefined)[] = wishes.map(() => undefined);
+    for (const index of order) {
+      boxes[index] = choices[index]?.find(
+        (box) => !boxes.some((placed) => placed && overlaps(grown(box, MARGIN), placed)),
+      );
+    }
+    const missing = order.filter((index) => !boxes[index]);
+    if (missing.length < best.missing) best = { boxes, missing: missing.length };
+    // Those left out choose first next time.
+    order = [...missing, ...order.filter((index) => boxes[index])];
+  }
+  return best.boxes;
+}

@@ -1,0 +1,220 @@
+/** Draws a scene. */
+
+import type { Cell, Neuron, Point } from "../api/types";
+import { along, type Box, between, centreOf, distance, grown } from "./geometry";
+import { GLYPHS, zeroLineOf } from "./glyphs";
+import { write } from "./lettering";
+import { type Ink, inkOf, type Palette } from "./palette";
+import { MOST_DETAILED_SYNAPSES, RADIUS } from "./routes";
+import type { Scene } from "./scene";
+
+export type Pen = CanvasRenderingContext2D;
+
+/** Cells by id and synapses by index, each with the colour of its glow. */
+export type Glows = Map<string | number, Ink>;
+
+export interface Look {
+  palette: Palette;
+  scale: number;
+  /** The weights that set the arrows' widths and colours. They glide between steps. */
+  weights: ArrayLike<number>;
+  isSplit: boolean;
+  glows: Glows;
+  /** With a neuron in focus, only it and the cells that feed it are at full strength. */
+  focus: { neuron: string; cells: Set<string> } | null;
+}
+
+const DIMMED = 0.22;
+const SMALLEST_LEGIBLE_TEXT = 5;
+
+export function trace(pen: Pen, path: Point[]): void {
+  pen.moveTo(path[0]?.x ?? 0, path[0]?.y ?? 0);
+  for (let index = 1; index < path.length; index++)
+    pen.lineTo((path[index] as Point).x, (path[index] as Point).y);
+}
+
+export function stroke(pen: Pen, colour: string, width: number, dashes: number[] = []): void {
+  pen.strokeStyle = colour;
+  pen.lineWidth = width;
+  pen.setLineDash(dashes);
+  pen.stroke();
+}
+
+export function fill(pen: Pen, colour: string): void {
+  pen.fillStyle = colour;
+  pen.fill();
+}
+
+export function roundedBox(pen: Pen, { x, y, width, height }: Box, radius: number): void {
+  pen.beginPath();
+  pen.roundRect(x, y, width, height, radius);
+}
+
+export function arrow(pen: Pen, path: Point[], colour: string, width: number, dashes?: number[]): void {
+  const [tip, length] = [path.at(-1) as Point, 10 + 1.5 * width];
+  const shaft = path.filter(
+    (point, index) => index === 0 || distance(point, tip) > length || index < path.length / 2,
+  );
+  const behind = shaft.at(-1) as Point;
+  const base = between(tip, behind, length / (distance(tip, behind) || 1));
+  const [dx, dy] = [(tip.x - base.x) * 0.45, (tip.y - base.y) * 0.45];
+  pen.beginPath();
+  trace(pen, [...shaft, base]);
+  stroke(pen, colour, width, dashes);
+  pen.beginPath();
+  trace(pen, [tip, { x: base.x - dy, y: base.y + dx }, { x: base.x + dy, y: base.y - dx }]);
+  fill(pen, colour);
+}
+
+function largest(weights: ArrayLike<number>): number {
+  let most = 0.5;
+  for (let index = 0; index < weights.length; index++)
+    most = Math.max(most, Math.abs(weights[index] as number));
+  return most;
+}
+
+function paintArrows(pen: Pen, scene: Scene, look: Look, indices: number[]): void {
+  const labelled = new Set(scene.labels.map((label) => label.index));
+  const most = largest(look.weights);
+  for (const index of indices) {
+    const [path, weight = 0, glow] = [
+      scene.paths[index] as Point[],
+      look.weights[index],
+      look.glows.get(index),
+    ];
+    const width = Math.max(1.6 + (3.4 * Math.abs(weight)) / most, 1 / look.scale);
+    const isDim = look.focus && scene.network.synapses[index]?.target !== look.focus.neuron && !glow;
+    if (glow) {
+      pen.globalAlpha = 0.3;
+      pen.beginPath();
+      trace(pen, path);
+      stroke(pen, look.palette[glow], width + 12);
+    }
+    pen.globalAlpha = isDim ? DIMMED : 1;
+    // Where no label gives the sign, dashes do, so that colour never does it alone.
+    arrow(
+      pen,
+      path,
+      look.palette[inkOf(weight)],
+      width,
+      weight < 0 && !labelled.has(index) ? [4 * width, 2 * width] : [],
+    );
+  }
+}
+
+/** Thousands of arrows as hairlines, one path per colour. A negative one has a gap in its middle. */
+function paintHairlines(pen: Pen, scene: Scene, look: Look): void {
+  const most = largest(look.weights);
+  const groups: Point[][][] = Array.from({ length: 6 }, () => []);
+  for (const [index, path] of scene.paths.entries()) {
+    const weight = look.weights[index] as number;
+    const strength = Math.min(2, Math.floor((3 * Math.abs(weight)) / most));
+    groups[2 * strength + Number(weight < 0)]?.push(path);
+  }
+  for (const [group, paths] of groups.entries()) {
+    pen.beginPath();
+    for (const path of paths) {
+      if (group % 2 && path.length === 2) {
+        trace(pen, [path[0] as Point, along(path, 0.4)]);
+        trace(pen, [along(path, 0.6), path[1] as Point]);
+      } else trace(pen, path);
+    }
+    pen.globalAlpha = ([0.12, 0.35, 0.8][group >> 1] as number) * (look.focus ? DIMMED : 1);
+    stroke(
+      pen,
+      look.palette[group % 2 ? "negative" : "positive"],
+      1 / (look.scale * devicePixelRatio) - 1e-6,
+    );
+  }
+}
+
+function outline(pen: Pen, { kind, position: { x, y } }: Cell, margin = 0): void {
+  const radius = RADIUS[kind] + margin;
+  pen.beginPath();
+  if (kind === "neuron") pen.arc(x, y, radius, 0, 2 * Math.PI);
+  else if (kind === "sensor") pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, 9 + margin);
+  else {
+    trace(pen, [
+      { x, y: y - radius },
+      { x: x + radius, y },
+      { x, y: y + radius },
+      { x: x - radius, y },
+    ]);
+    pen.closePath();
+  }
+}
+
+function paintInsides(pen: Pen, { position, activation }: Neuron, palette: Palette): void {
+  const [radius, size] = [RADIUS.neuron, 16];
+  pen.beginPath();
+  trace(
+    pen,
+    [-radius, radius].map((dy) => ({ x: position.x, y: position.y + dy })),
+  );
+  stroke(pen, palette.ink, 1.2);
+  write(pen, palette, [{ text: "Σ" }], { x: position.x - radius * 0.45, y: position.y }, 38);
+  pen.save();
+  pen.transform(size, 0, 0, size, position.x + radius * 0.47, position.y);
+  pen.beginPath();
+  trace(
+    pen,
+    [-1.1, 1.1].map((x) => ({ x, y: zeroLineOf(activation.kind) })),
+  );
+  stroke(pen, palette.zero, 1 / size);
+  pen.strokeStyle = palette.ink;
+  pen.lineWidth = 2.2 / size;
+  pen.stroke(new Path2D(GLYPHS[activation.kind]));
+  pen.restore();
+}
+
+export function paintScene(pen: Pen, scene: Scene, look: Look): void {
+  const { palette, focus, glows, scale } = look;
+  const isLegible = scene.textSize * scale >= SMALLEST_LEGIBLE_TEXT;
+  const dimUnlessFeeding = (cell: string) => {
+    pen.globalAlpha = focus && !focus.cells.has(cell) ? DIMMED : 1;
+  };
+  pen.lineJoin = "round";
+  for (const cell of scene.network.cells) {
+    const glow = glows.get(cell.id);
+    if (!glow) continue;
+    pen.globalAlpha = glow === "accent-soft" ? 1 : 0.35;
+    outline(pen, cell, 9);
+    fill(pen, palette[glow]);
+  }
+  let detailed = [...scene.paths.keys()];
+  if (detailed.length > MOST_DETAILED_SYNAPSES) {
+    paintHairlines(pen, scene, look);
+    detailed = detailed
+      .filter((index) => glows.has(index) || scene.network.synapses[index]?.target === focus?.neuron)
+      .slice(0, MOST_DETAILED_SYNAPSES);
+  }
+  paintArrows(pen, scene, look, detailed);
+  for (const { cell, path } of scene.outputArrows) {
+    dimUnlessFeeding(cell);
+    arrow(pen, path, palette.ink, 2.2);
+  }
+  for (const cell of scene.network.cells) {
+    const glow = glows.get(cell.id);
+    dimUnlessFeeding(cell.id);
+    outline(pen, cell);
+    fill(pen, palette[cell.kind === "dummy" ? "fill" : "panel"]);
+    const edge = palette[glow && glow !== "accent-soft" ? glow : "ink"];
+    stroke(pen, edge, Math.max(2, 1 / scale), cell.kind === "dummy" && isLegible ? [6, 4] : []);
+    if (cell.kind === "neuron" && look.isSplit && scale > 0.12) paintInsides(pen, cell, palette);
+  }
+  if (isLegible) {
+    for (const { runs, box, cell } of scene.texts) {
+      dimUnlessFeeding(cell);
+      write(pen, palette, runs, centreOf(box), scene.textSize);
+    }
+    pen.globalAlpha = 1;
+    for (const { runs, box, index, isChanged } of scene.labels) {
+      const glow = glows.get(index);
+      roundedBox(pen, grown(box, -1), box.height / 2);
+      fill(pen, palette.panel);
+      stroke(pen, palette[glow ?? (isChanged ? "accent" : "line")], glow ? 2.5 : 1.4);
+      write(pen, palette, runs, centreOf(box), scene.textSize * 0.9);
+    }
+  }
+  pen.globalAlpha = 1;
+}

@@ -1,0 +1,69 @@
+/** The shapes of cells, and the way that each arrow takes between them. */
+
+import type { Cell, Network, Point } from "../api/types";
+import { cellsById, keyOf } from "../editing/network";
+import { between, distance, distanceToPath, plus } from "./geometry";
+
+export const RADIUS: Record<Cell["kind"], number> = { sensor: 29, dummy: 36, neuron: 54 };
+/** Above this many synapses, arrows are thin straight lines and only a chosen neuron's have labels. */
+export const MOST_DETAILED_SYNAPSES = 150;
+
+const GAP = 4;
+const CLEARANCE = 26;
+const CURVE_POINTS = 24;
+const BOWS = [0, 90, -90, 150, -150, 220, -220];
+const TWO_WAY_BOWS = [46, 100, 160, 230];
+
+/** Where a line from the cell's centre toward a point leaves its square, diamond or circle. */
+function rim(cell: Cell, toward: Point): Point {
+  const [dx, dy] = [Math.abs(toward.x - cell.position.x), Math.abs(toward.y - cell.position.y)];
+  const reach = { sensor: Math.max(dx, dy), dummy: dx + dy, neuron: Math.hypot(dx, dy) }[cell.kind];
+  return between(cell.position, toward, (RADIUS[cell.kind] + GAP) / (reach || 1));
+}
+
+function curve(controls: Point[]): Point[] {
+  const at = (points: Point[], share: number): Point =>
+    points.length === 1
+      ? (points[0] as Point)
+      : at(
+          points.slice(1).map((point, index) => between(points[index] as Point, point, share)),
+          share,
+        );
+  return Array.from({ length: CURVE_POINTS + 1 }, (_, index) => at(controls, index / CURVE_POINTS));
+}
+
+function selfLoop(cell: Cell): Point[] {
+  const [up, right] = [plus(cell.position, 30, -170), plus(cell.position, 170, -90)];
+  return curve([rim(cell, right), right, up, rim(cell, up)]);
+}
+
+/** An arrow that bulges `bow` to its left. */
+function bowed(source: Cell, target: Cell, bow: number): Point[] {
+  const [from, to] = [source.position, target.position];
+  if (!bow) return [rim(source, to), rim(target, from)];
+  const push = (2 * bow) / (distance(from, to) || 1);
+  const control = plus(between(from, to, 0.5), (to.y - from.y) * push, (from.x - to.x) * push);
+  return curve([rim(source, control), control, rim(target, control)]);
+}
+
+/** One line of points per synapse. Two-way pairs part, and an arrow goes round any cell in its way. */
+export function routeSynapses(network: Network): Point[][] {
+  const cells = cellsById(network);
+  const isDetailed = network.synapses.length <= MOST_DETAILED_SYNAPSES;
+  const keys = new Set(network.synapses.map(keyOf));
+  return network.synapses.map((synapse) => {
+    const [source, target] = [cells.get(synapse.source) as Cell, cells.get(synapse.target) as Cell];
+    if (source === target) return selfLoop(source);
+    const bows = keys.has(keyOf({ source: target.id, target: source.id })) ? TWO_WAY_BOWS : BOWS;
+    const isClear = (bow: number) => {
+      const path = bowed(source, target, bow);
+      return network.cells.every(
+        (cell) =>
+          cell === source ||
+          cell === target ||
+          distanceToPath(path, cell.position) > RADIUS[cell.kind] + CLEARANCE,
+      );
+    };
+    return bowed(source, target, (isDetailed ? bows.find(isClear) : undefined) ?? (bows[0] as number));
+  });
+}

@@ -1,0 +1,184 @@
+/** The diagram as a list of things to draw, point at and read out. */
+
+import type { Cell, Network, Point } from "../api/types";
+import { thetaOf } from "../editing/biases";
+import type { Frame } from "../state/frame";
+import type { Target } from "../state/selection";
+import { n } from "../text/catalogue";
+import type { Names } from "../text/notation";
+import { type Box, boxAround, enclosing, plus } from "./geometry";
+import { placeLabels } from "./labels";
+import { measure, type Run, signRuns } from "./lettering";
+import { inkOf } from "./palette";
+import { RADIUS } from "./routes";
+
+export interface Text {
+  runs: Run[];
+  box: Box;
+  cell: string;
+  target?: Target;
+}
+
+export interface Label {
+  index: number;
+  runs: Run[];
+  box: Box;
+  isChanged: boolean;
+}
+
+export interface Scene {
+  network: Network;
+  paths: Point[][];
+  outputArrows: { cell: string; path: Point[] }[];
+  texts: Text[];
+  labels: Label[];
+  textSize: number;
+}
+
+export interface Setting {
+  network: Network;
+  paths: Point[][];
+  frame: Frame;
+  names: Names;
+  textSize: number;
+  /** Whether neurons show Σ and their activation, rather than their name. */
+  isSplit: boolean;
+  focused: string | null;
+}
+
+const MOST_LABELS = 48;
+const MOST_CAPTIONED_CELLS = 400;
+const OUTPUT_ARROW = 70;
+
+export const cellBox = (cell: Cell): Box => boxAround(cell.position, 2 * RADIUS[cell.kind]);
+export const handleOf = (cell: Cell): Point => plus(cell.position, RADIUS[cell.kind] + 6, 0);
+const valueRun = (value: number): Run => ({ text: n(value), style: "bold", ink: inkOf(value) });
+
+function captions(cell: Cell, isOutput: boolean, { frame, names, textSize, isSplit }: Setting): Text[] {
+  const { id, position } = cell;
+  const [reach, line] = [RADIUS[cell.kind] + 12, textSize * 1.3];
+  const texts: Text[] = [];
+  /** `side` is -1 for text that ends at x, 0 for centred and 1 for text that starts there. */
+  const put = (runs: Run[], x: number, y: number, side: number, target?: Target) => {
+    const width = Math.max(measure(runs, textSize), target ? line : 0);
+    texts.push({
+      runs,
+      cell: id,
+      target,
+      box: boxAround(plus(position, x + (side * width) / 2, y), width, line),
+    });
+  };
+  const name = signRuns(names.cell(id));
+  const value = cell.kind === "dummy" ? 1 : frame.values.get(id);
+  const fitsInside = measure(name, textSize) <= 1.7 * RADIUS[cell.kind];
+  if (cell.kind !== "neuron") {
+    put(name, 0, fitsInside ? 0 : reach + line / 4, 0);
+    if (value !== undefined)
+      put([valueRun(value)], -reach, 0, -1, cell.kind === "sensor" ? { kind: "input", id } : undefined);
+    return texts;
+  }
+  const equation = (quantity: "net" | "theta" | "target", number: number): Run[] => [
+    ...signRuns(names.quantity({ name: quantity, cell: id })),
+    { text: ` = ${n(number)}` },
+  ];
+  const [net, target, theta] = [frame.nets.get(id), frame.targets.get(id), thetaOf(cell)];
+  const below = [theta ? equation("theta", theta) : null, net === undefined ? null : equation("net", net)];
+  for (const [row, runs] of below.filter((runs) => runs !== null).entries())
+    put(runs, 0, reach + line * (row + 0.3), 0);
+  if (!isSplit && fitsInside) put(name, 0, 0, 0);
+  const result = value === undefined ? name : [...name, { text: " = " }, valueRun(value)];
+  if (!isOutput) put(result, 0, -reach - line * 0.3, 0);
+  else put(result, reach + OUTPUT_ARROW, 0, 1);
+  if (isOutput && target !== undefined) {
+    const isJudged = ["threshold", "sign", "band"].includes(cell.activation.kind) && value !== undefined;
+    const ink = isJudged ? (value === target ? "right" : "wrong") : "muted";
+    const mark = isJudged ? [{ text: value === target ? " ✓" : " ✗" }] : [];
+    put(
+      [...equation("target", target), ...mark].map((run): Run => ({ ...run, ink })),
+      reach + OUTPUT_ARROW,
+      line,
+      1,
+    );
+  }
+  return texts;
+}
+
+/** 0 shows the name and the change, 1 leaves out the change, and 2 is the bare number. */
+function labelRuns(index: number, brevity: number, { frame, names, network }: Setting): Run[] {
+  const [weight = 0, before = 0] = [frame.weights[index], frame.before[index]];
+  return [
+    ...(brevity < 2 ? [...signRuns(names.weight(index)), { text: "  " }] : []),
+    ...(brevity < 1 && weight !== before ? [{ text: `${n(before)} → `, ink: "muted" } as const] : []),
+    valueRun(weight),
+    ...(network.synapses[index]?.frozen ? [{ text: " ∗", ink: "muted" } as const] : []),
+  ];
+}
+
+function weightLabels(setting: Setting, obstacles: Box[]): Label[] {
+  const { network, paths, frame, focused } = setting;
+  const size = setting.textSize * 0.9;
+  const all = [...network.synapses.keys()];
+  const place = (indices: number[], brevity: number) => {
+    const runs = indices.map((index) => labelRuns(index, brevity, setting));
+    const wishes = indices.map((index, at) => ({
+      path: paths[index] as Point[],
+      width: measure(runs[at] as Run[], size) + size * 1.2,
+      height: size * 1.7,
+    }));
+    return placeLabels(wishes, obstacles).flatMap((box, at): Label[] => {
+      const index = indices[at] as number;
+      return box
+        ? [{ index, box, runs: runs[at] as Run[], isChanged: frame.weights[index] !== frame.before[index] }]
+        : [];
+    });
+  };
+  const wanted = focused === null ? all : all.filter((index) => network.synapses[index]?.target === focused);
+  let labels: Label[] = [];
+  if (wanted.length > MOST_LABELS) return labels;
+  for (let brevity = wanted.length > 16 ? 2 : 0; brevity <= 2 && labels.length < wanted.length; brevity++) {
+    labels = place(wanted, brevity);
+  }
+  return labels;
+}
+
+export function outputArrowsOf(network: Network): Scene["outputArrows"] {
+  const outputs = new Set(network.outputs);
+  return network.cells
+    .filter((cell) => outputs.has(cell.id))
+    .map(({ id, position }) => ({
+      cell: id,
+      path: [0, OUTPUT_ARROW].map((x) => plus(position, RADIUS.neuron + x, 0)),
+    }));
+}
+
+export function buildScene(setting: Setting): Scene {
+  const { network, paths, textSize } = setting;
+  const outputs = new Set(network.outputs);
+  const captioned = network.cells.length > MOST_CAPTIONED_CELLS ? [] : network.cells;
+  const texts = captioned.flatMap((cell) => captions(cell, outputs.has(cell.id), setting));
+  const obstacles = [...network.cells.map(cellBox), ...texts.map((text) => text.box)];
+  return {
+    network,
+    paths,
+    outputArrows: outputArrowsOf(network),
+    texts,
+    labels: weightLabels(setting, obstacles),
+    textSize,
+  };
+}
+
+/** All that a network takes up, with room for the numbers that may appear beside its cells. */
+export function extentOf(network: Network, paths: Point[][], textSize: number): Box {
+  const outputs = new Set(network.outputs);
+  const rooms = network.cells.flatMap((cell) => {
+    const [reach, isNeuron] = [RADIUS[cell.kind] + 12, cell.kind === "neuron"];
+    const right = outputs.has(cell.id) ? OUTPUT_ARROW + 5.2 * textSize : isNeuron ? textSize : 0;
+    const lines = cell.kind === "neuron" ? (thetaOf(cell) ? 2.5 : 1.2) : 0;
+    const above = isNeuron && !outputs.has(cell.id) ? 1.2 : 0;
+    return [
+      plus(cell.position, -reach - 2 * textSize, -reach - above * textSize),
+      plus(cell.position, reach + right, reach + lines * textSize),
+    ];
+  });
+  return enclosing([...rooms, ...paths.filter((path) => path.length > 2).flat()]);
+}

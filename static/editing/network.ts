@@ -1,0 +1,157 @@
+/** Edits of a network. Each returns a new one and leaves all other weights as they were. */
+
+import type { Activation, Cell, Network, Neuron, Point, Synapse } from "../api/types";
+
+export type Ends = Pick<Synapse, "source" | "target">;
+export const keyOf = ({ source, target }: Ends): string => `${source}\n${target}`;
+
+export const sensorsOf = (network: Network): string[] =>
+  network.cells.filter((cell) => cell.kind === "sensor").map((cell) => cell.id);
+export const neuronsOf = (network: Network): Neuron[] =>
+  network.cells.filter((cell) => cell.kind === "neuron");
+export const cellsById = (network: Network): Map<string, Cell> =>
+  new Map(network.cells.map((cell) => [cell.id, cell]));
+export const weightsOf = (network: Network): number[] => network.synapses.map((synapse) => synapse.weight);
+
+export function withWeights(network: Network, weights: ArrayLike<number | undefined>): Network {
+  const synapses = network.synapses.map((synapse, index) => ({
+    ...synapse,
+    weight: weights[index] ?? synapse.weight,
+  }));
+  return { ...network, synapses };
+}
+
+export const setWeight = (network: Network, index: number, weight: number): Network =>
+  withWeights(network, { length: 0, [index]: weight });
+
+export function updateNeurons(
+  network: Network,
+  ids: Iterable<string>,
+  update: (neuron: Neuron) => Neuron,
+): Network {
+  const chosen = new Set(ids);
+  const cells = network.cells.map((cell) =>
+    cell.kind === "neuron" && chosen.has(cell.id) ? update(cell) : cell,
+  );
+  return { ...network, cells };
+}
+
+export const setActivation = (network: Network, ids: Iterable<string>, activation: Activation): Network =>
+  updateNeurons(network, ids, (neuron) => ({ ...neuron, activation }));
+
+export function freshId(kind: Cell["kind"], taken: Set<string>): string {
+  const nth = (count: number) =>
+    ({ sensor: `x${count}`, neuron: `y${count}`, dummy: count > 1 ? `x0_${count}` : "x0" })[kind];
+  let count = 1;
+  while (taken.has(nth(count))) count++;
+  taken.add(nth(count));
+  return nth(count);
+}
+
+export const idsOf = (network: Network): Set<string> => new Set(network.cells.map((cell) => cell.id));
+
+/** A new neuron takes after the last one, and starts as an output. */
+export function addCells(network: Network, kind: Cell["kind"], positions: Point[]): Network {
+  const taken = idsOf(network);
+  const activation = neuronsOf(network).at(-1)?.activation ?? { kind: "sign" };
+  const added = positions.map((position): Cell => {
+    const id = freshId(kind, taken);
+    return kind === "neuron" ? { id, kind, activation, position } : { id, kind, position };
+  });
+  const outputs = kind === "neuron" ? [...network.outputs, ...added.map((cell) => cell.id)] : network.outputs;
+  return { ...network, cells: [...network.cells, ...added], outputs };
+}
+
+/** Add the synapses that are missing from each source to each target. */
+export function connect(network: Network, sources: string[], targets: string[], weight = 0): Network {
+  const existing = new Set(network.synapses.map(keyOf));
+  const added = targets
+    .flatMap((target) => sources.map((source) => ({ source, target, weight })))
+    .filter((synapse) => !existing.has(keyOf(synapse)));
+  return added.length ? { ...network, synapses: [...network.synapses, ...added] } : network;
+}
+
+export function remove(network: Network, cells: ReadonlySet<string>, synapses: ReadonlySet<string>): Network {
+  const isKept = (synapse: Synapse) =>
+    !cells.has(synapse.source) && !cells.has(synapse.target) && !synapses.has(keyOf(synapse));
+  return {
+    cells: network.cells.filter((cell) => !cells.has(cell.id)),
+    synapses: network.synapses.filter(isKept),
+    outputs: network.outputs.filter((id) => !cells.has(id)),
+  };
+}
+
+export function setOutput(network: Network, ids: string[], isOutput: boolean): Network {
+  const outputs = isOutput
+    ? [...new Set([...network.outputs, ...ids])]
+    : network.outputs.filter((id) => !ids.includes(id));
+  return { ...network, outputs };
+}
+
+export function setFrozen(network: Network, keys: ReadonlySet<string>, frozen: boolean): Network {
+  const synapses = network.synapses.map((synapse) =>
+    keys.has(keyOf(synapse)) ? { ...synapse, frozen: frozen || undefined } : synapse,
+  );
+  return { ...network, synapses };
+}
+
+/** Some cells with the synapses among them: a network of its own. */
+export function extract(network: Network, ids: ReadonlySet<string>): Network {
+  const others = network.cells.filter((cell) => !ids.has(cell.id)).map((cell) => cell.id);
+  return remove(network, new Set(others), new Set());
+}
+
+/** Add another network beside this one, under new ids. */
+export function merge(network: Network, piece: Network, shift: Point): Network {
+  const taken = idsOf(network);
+  const renamed = new Map(piece.cells.map((cell) => [cell.id, freshId(cell.kind, taken)]));
+  const id = (old: string) => renamed.get(old) ?? old;
+  const moved = ({ x, y }: Point) => ({ x: x + shift.x, y: y + shift.y });
+  return {
+    cells: [
+      ...network.cells,
+      ...piece.cells.map((cell) => ({ ...cell, id: id(cell.id), position: moved(cell.position) })),
+    ],
+    synapses: [
+      ...network.synapses,
+      ...piece.synapses.map((synapse) => ({
+        ...synapse,
+        source: id(synapse.source),
+        target: id(synapse.target),
+      })),
+    ],
+    outputs: [...network.outputs, ...piece.outputs.map(id)],
+  };
+}
+
+/** One more cell in a layer, wired like `id` with weights of 0, so every output stays the same. */
+export function addSibling(network: Network, id: string, position: Point): Network {
+  const model = cellsById(network).get(id);
+  if (!model) return network;
+  const sibling = { ...model, id: freshId(model.kind, idsOf(network)), label: undefined, position };
+  const swap = (end: string) => (end === id ? sibling.id : end);
+  const copies = network.synapses
+    .filter(({ source, target }) => source === id || target === id)
+    .map((synapse) => ({
+      ...synapse,
+      source: swap(synapse.source),
+      target: swap(synapse.target),
+      weight: 0,
+    }));
+  return {
+    cells: [...network.cells, sibling],
+    synapses: [...network.synapses, ...copies],
+    outputs: network.outputs.includes(id) ? [...network.outputs, sibling.id] : network.outputs,
+  };
+}
+
+const CELL_ROOM = 120;
+
+/** The first spot from `start`, in steps of `stride`, that no cell stands on. */
+export function freeSpot(network: Network, start: Point, stride: Point): Point {
+  const isTaken = ({ x, y }: Point) =>
+    network.cells.some(({ position }) => Math.hypot(position.x - x, position.y - y) < CELL_ROOM);
+  let spot = start;
+  while (isTaken(spot)) spot = { x: spot.x + stride.x, y: spot.y + stride.y };
+  return spot;
+}

@@ -1,0 +1,76 @@
+import type { Activation, Neuron, Preset, Rule, RuleSummary, Stage } from "../api/types";
+import { thetaOf } from "./biases";
+import { lowTargets } from "./data";
+import { neuronsOf, updateNeurons } from "./network";
+
+export interface Parameter {
+  default?: string | number;
+  enum?: string[];
+  anyOf?: { const?: string }[];
+}
+
+export function parametersOf(rules: RuleSummary[], kind: string): [string, Parameter][] {
+  const properties = rules.find((rule) => rule.kind === kind)?.parameters.properties ?? {};
+  return Object.entries(properties as Record<string, Parameter>).filter(([name]) => name !== "kind");
+}
+
+/** The rule with every default written out. */
+export function spelledOut(
+  rules: RuleSummary[],
+  rule: Rule,
+): Rule & { rate: number } & Record<string, unknown> {
+  const defaults = parametersOf(rules, rule.kind).map(([name, parameter]) => [name, parameter.default]);
+  return { ...Object.fromEntries(defaults), ...rule };
+}
+
+const tieOf = (activation: Activation) => ("tie" in activation && activation.tie) || "low";
+const isSameForm = (one: Activation, other: Activation) =>
+  one.kind === other.kind && tieOf(one) === tieOf(other);
+
+/** The textbook form that the stage is nearest to. If none fits, the last and most general one. */
+export function presetOf(rules: RuleSummary[], { network, rule }: Stage): Preset | undefined {
+  if (!rule) return undefined;
+  const full = spelledOut(rules, rule);
+  const activation = neuronsOf(network).find((neuron) => network.outputs.includes(neuron.id))?.activation;
+  const likeness = (preset: Preset) =>
+    4 * Object.entries(preset.rule).filter(([name, value]) => full[name] === value).length +
+    2 * Number(preset.activation?.kind === activation?.kind) +
+    Number(!!preset.activation && !!activation && isSameForm(preset.activation, activation));
+  const presets = rules.find((summary) => summary.kind === rule.kind)?.presets ?? [];
+  const best = presets.filter((preset) => likeness(preset) === Math.max(...presets.map(likeness)));
+  const fitsExactly = (preset: Preset) =>
+    Object.entries(preset.rule).every(([name, value]) => full[name] === value);
+  return best.find(fitsExactly) ?? best.at(-1);
+}
+
+const isStepped = ({ kind }: Activation) => kind === "threshold" || kind === "sign" || kind === "band";
+
+/**
+ * Switch to a textbook's form. If it has stepped outputs they replace the present ones, and "no"
+ * targets move between 0 and −1 with them. Other rules work with whatever activation there is.
+ */
+export function applyPreset(stage: Stage, preset: Preset): Stage {
+  const kept = stage.rule?.kind === preset.rule.kind ? stage.rule : { rate: stage.rule?.rate };
+  const rule = { ...kept, ...preset.rule } as Rule;
+  const wanted = preset.activation;
+  if (!wanted || !isStepped(wanted)) return { ...stage, rule };
+  const adopt = (neuron: Neuron): Neuron => {
+    if (isSameForm(neuron.activation, wanted)) return neuron;
+    const keepsTheta = wanted.kind !== "band" && neuron.activation.kind !== "band";
+    return {
+      ...neuron,
+      activation: (keepsTheta ? { ...wanted, theta: thetaOf(neuron) } : wanted) as Activation,
+    };
+  };
+  const network = updateNeurons(stage.network, stage.network.outputs, adopt);
+  const lows = lowTargets(network).map((low, column) => {
+    const levels = new Set(stage.data.targets.map((row) => row[column]));
+    return levels.has(-1 - low) && !levels.has(low) ? low : null;
+  });
+  const recode = (target: number, column: number) =>
+    target === 0 || target === -1 ? (lows[column] ?? target) : target;
+  const data = lows.some((low) => low !== null)
+    ? { ...stage.data, targets: stage.data.targets.map((row) => row.map(recode)) }
+    : stage.data;
+  return { network, data, rule };
+}

@@ -1,0 +1,53 @@
+/** A document as a timeline: its start, then the changes that were made during the run. */
+
+import type { Cell, Change, Doc, Network, Stage } from "../api/types";
+
+/** What is in force after the first `count` changes. Weights are those that the last edit left. */
+export function stageAfter(doc: Doc, count: number): Stage {
+  let { network, data, rule } = doc;
+  for (const change of doc.changes.slice(0, count)) {
+    network = change.network ?? network;
+    data = change.data ?? data;
+    rule = change.rule ?? rule;
+  }
+  return { network, data, rule };
+}
+
+export const changesUpTo = (doc: Doc, step: number): number =>
+  doc.changes.filter((change) => change.step <= step).length;
+
+/**
+ * Record an edit that follows `step` steps and the first `kept` changes. The other changes belong to
+ * a future that no longer happens, and are dropped.
+ */
+export function recordEdit(doc: Doc, step: number, kept: number, edited: Partial<Stage>): Doc {
+  if (step === 0) return { ...doc, ...edited, changes: [] };
+  const earlier = doc.changes.slice(0, kept);
+  const sameStep = earlier.at(-1)?.step === step ? earlier.pop() : undefined;
+  return { ...doc, changes: [...earlier, { ...sameStep, ...edited, step }] };
+}
+
+/** Change how cells look. That holds for the whole run, and is no event in it. */
+export function restyle(doc: Doc, update: (cell: Cell) => Cell): Doc {
+  const inNetwork = (network: Network) => ({ ...network, cells: network.cells.map(update) });
+  const inChange = (change: Change) =>
+    change.network ? { ...change, network: inNetwork(change.network) } : change;
+  return { ...doc, network: inNetwork(doc.network), changes: doc.changes.map(inChange) };
+}
+
+/** A network without what only the eye needs, so that moving a cell asks the server for nothing. */
+export const arithmeticOf = (network: Network) => ({
+  ...network,
+  cells: network.cells.map(({ position: _position, label: _label, ...cell }) => cell),
+});
+
+export function runOf({ title: _title, network, changes, ...doc }: Doc) {
+  return {
+    ...doc,
+    network: arithmeticOf(network),
+    changes: changes.map((change) => ({
+      ...change,
+      network: change.network && arithmeticOf(change.network),
+    })),
+  };
+}

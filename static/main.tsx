@@ -1,0 +1,50 @@
+import { effect } from "@preact/signals";
+import { render } from "preact";
+import { untilReady } from "./api/client";
+import type { RuleSummary, Schemas } from "./api/types";
+import { Workbench } from "./panels/Workbench";
+import { keepWork, resumeWork } from "./state/drafts";
+import { openLink } from "./state/links";
+import { notice } from "./state/notices";
+import { openTrusted } from "./state/opening";
+import { followRun } from "./state/player";
+import { language, theme } from "./state/preferences";
+import { rules } from "./state/stage";
+import { isPresenting } from "./state/view";
+import { doc } from "./state/work";
+import { titleOf } from "./text/catalogue";
+import { listenForKeysAndFiles } from "./tools/shortcuts";
+import "./styles/index.css";
+
+const sent: { example: Schemas["Document"]; rules: RuleSummary[] } = JSON.parse(
+  document.getElementById("opening")?.textContent ?? "",
+);
+rules.value = sent.rules;
+
+effect(() => {
+  const root = document.documentElement;
+  root.lang = language.value;
+  root.dataset.theme = theme.value;
+  root.classList.toggle("presenting", isPresenting.value);
+  document.title = `${titleOf(doc.value.title)} · Neurode`;
+});
+
+/** A link, else the work that was left here, else the first example. */
+async function openFirst(): Promise<void> {
+  if (await openLink()) return;
+  const aboutLink = notice.peek();
+  if (await resumeWork()) notice.value = aboutLink;
+  else {
+    const failure = aboutLink ?? notice.peek();
+    await openTrusted(sent.example);
+    notice.value = failure;
+  }
+}
+
+untilReady();
+keepWork();
+followRun();
+await openFirst();
+render(<Workbench />, document.getElementById("workbench") as HTMLElement);
+listenForKeysAndFiles();
+addEventListener("hashchange", openLink);

@@ -1,0 +1,163 @@
+/** The worked arithmetic of the step, or of the forward pass, that is on show. */
+
+import { signal } from "@preact/signals";
+import type { Line, Operation, Phase } from "../api/types";
+import { sensorsOf } from "../editing/network";
+import { frame } from "../state/frame";
+import { isPlaying } from "../state/player";
+import { isProbing, probeInputs, setInput, stopProbing } from "../state/probe";
+import { explainsAll, summary } from "../state/run";
+import { mainNeuron } from "../state/selection";
+import { names, structure } from "../state/stage";
+import { MOST_EPOCHS, setStop } from "../state/training";
+import { cursor, doc } from "../state/work";
+import { t } from "../text/catalogue";
+import { cellName, say } from "../text/messages";
+import { Remark, Scrolls } from "../widgets/containers";
+import { Captioned, NumberField } from "../widgets/fields";
+import { FormulaView, Name } from "../widgets/math";
+
+const MOST_LINES = 12;
+const MOST_TERMS = 16;
+const MOST_INPUT_FIELDS = 12;
+const showsEverything = signal(false);
+
+function ShowAll({ count }: { count: number }) {
+  const show = () => {
+    showsEverything.value = true;
+  };
+  return (
+    <button type="button" class="link" onClick={show}>
+      {t("arithmetic.show_all", { count })}
+    </button>
+  );
+}
+
+function WorkedLine({ line }: { line: Line }) {
+  const terms = (line.expression as Operation).op === "add" ? (line.expression as Operation).args.length : 0;
+  if (terms <= MOST_TERMS || showsEverything.value) return <FormulaView formula={line} />;
+  return (
+    <>
+      <FormulaView formula={{ result: line.result, expression: line.result }} /> <ShowAll count={terms} />
+    </>
+  );
+}
+
+function PhaseView({ phase, index }: { phase: Phase; index: number }) {
+  const { progress, record } = frame.value;
+  const states = phase.lines.map((line) => progress(index, line));
+  const state = (["now", "done"] as const).find((wanted) => states.includes(wanted)) ?? "later";
+  const worked = phase.lines.filter((_, place) => states[place] !== "later");
+  const shown = showsEverything.value ? worked : worked.slice(0, MOST_LINES);
+  const isNow = state === "now" && !!record;
+  return (
+    <li class={`phase ${state}`} aria-current={isNow && !!cursor.value.part}>
+      <h3>
+        {index + 1} · {t(`phase.${phase.kind}`)} <FormulaView formula={phase.formula} />
+      </h3>
+      {shown.map((line, place) => (
+        <p key={place}>
+          <WorkedLine line={line} />
+        </p>
+      ))}
+      {shown.length < worked.length && <ShowAll count={worked.length} />}
+    </li>
+  );
+}
+
+function Heading() {
+  const { record, phases, progress } = frame.value;
+  const { step } = cursor.value;
+  if (record) {
+    const isJudged = phases.some(
+      (phase, index) =>
+        phase.kind === "compare" && phase.lines.every((line) => progress(index, line) !== "later"),
+    );
+    return (
+      <h2>
+        {t("arithmetic.step", { epoch: record.epoch + 1, example: record.example + 1 })}
+        {isJudged && <span class="aside"> · {say(record.verdict)}</span>}
+      </h2>
+    );
+  }
+  const when = cursor.value.record ? "arithmetic.after" : step ? "arithmetic.edited" : "arithmetic.start";
+  return (
+    <h2>
+      {t("forward.title")}
+      {doc.value.rule && (
+        <span class="aside"> · {t(when, { step: step - (cursor.value.part ? 1 : 0) })}</span>
+      )}
+    </h2>
+  );
+}
+
+function Inputs() {
+  const sensors = sensorsOf(structure.value);
+  return (
+    <div class="inputs">
+      {sensors.slice(0, MOST_INPUT_FIELDS).map((id, column) => (
+        <Captioned key={id} caption={<Name sign={names.value.cell(id)} />}>
+          <NumberField
+            label={t("forward.input", { name: cellName(id) })}
+            value={probeInputs.value[column]}
+            onCommit={(value) => setInput(id, value)}
+          />
+        </Captioned>
+      ))}
+      {cursor.value.record && (
+        <button type="button" class="link" onClick={stopProbing}>
+          {t("forward.back_to_step")}
+        </button>
+      )}
+    </div>
+  );
+}
+
+const WANTS_MORE_EPOCHS = [
+  "more_epochs",
+  "still_descending",
+  "no_epochs_left",
+  "epoch_limit",
+  "perceptron_limit",
+];
+const IS_SUCCESS = ["converged", "hebb_right"];
+
+function Outcome() {
+  const run = summary.value;
+  if (!run || run.problem || cursor.value.step < run.steps || cursor.value.part) return null;
+  const code = run.outcome.code.replace("outcome.", "");
+  const epochs = Math.min(MOST_EPOCHS, Math.max(10, 2 * run.epochs));
+  return (
+    <p class={`callout ${IS_SUCCESS.includes(code) ? "right" : ""}`}>
+      <span>{say(run.outcome)}</span>
+      {WANTS_MORE_EPOCHS.includes(code) && epochs > run.epochs && (
+        <button type="button" onClick={() => setStop({ epochs })}>
+          {t("stop.allow", { epochs })}
+        </button>
+      )}
+    </p>
+  );
+}
+
+export function Arithmetic() {
+  const { phases } = frame.value;
+  const neuron = mainNeuron.value;
+  return (
+    <div class="arithmetic" aria-live={isPlaying.value || !cursor.value.record ? "off" : "polite"}>
+      <Heading />
+      <Scrolls label={t("arithmetic.name")} follows={cursor.value}>
+        <Outcome />
+        {isProbing.value && <Inputs />}
+        {!neuron && <Remark>{t("arithmetic.no_neuron")}</Remark>}
+        {neuron && !explainsAll.value && (
+          <Remark>{t("arithmetic.one_neuron", { name: cellName(neuron.id) })}</Remark>
+        )}
+        <ol>
+          {phases.map((phase, index) => (
+            <PhaseView key={index} phase={phase} index={index} />
+          ))}
+        </ol>
+      </Scrolls>
+    </div>
+  );
+}

@@ -1,0 +1,183 @@
+/** The properties of whatever is selected. */
+
+import type { Activation, Cell, Neuron, Synapse } from "../api/types";
+import { GLYPHS } from "../canvas/glyphs";
+import { addBias, biasesOf, thetaOf } from "../editing/biases";
+import { keyOf, neuronsOf, setActivation, setFrozen, setOutput, withWeights } from "../editing/network";
+import { frame, inspection } from "../state/frame";
+import { chooseTool, pendingSources, selectedCells, selectedIds, selectedKeys } from "../state/selection";
+import { editNetwork, structure } from "../state/stage";
+import { t } from "../text/catalogue";
+import { cellName } from "../text/messages";
+import { deleteSelection, duplicate, insertSibling, join, rename } from "../tools/actions";
+import { Menu, MenuItem } from "../widgets/containers";
+import { Captioned, Check, Choice, NumberField, TextField } from "../widgets/fields";
+import { IconButton } from "../widgets/icons";
+
+const KINDS = Object.keys(GLYPHS) as Activation["kind"][];
+
+function ActivationFields({ neuron, ids }: { neuron: Neuron; ids: string[] }) {
+  const { activation } = neuron;
+  const set = (next: object) => editNetwork((network) => setActivation(network, ids, next as Activation));
+  const isStep = (kind: string) => kind === "threshold" || kind === "sign";
+  const chooseKind = (kind: string) =>
+    set(isStep(kind) && isStep(activation.kind) ? { ...activation, kind } : { kind });
+  const kinds = KINDS.map((kind) => [kind, t(`activation.${kind}`)] as const);
+  const ties = (["low", "high"] as const).map((tie) => [tie, t(`neuron.tie.${tie}`)] as const);
+  return (
+    <>
+      <Choice label={t("neuron.activation")} value={activation.kind} options={kinds} onChoose={chooseKind} />
+      {(isStep(activation.kind) || activation.kind === "band") && (
+        <Captioned caption="θ">
+          <NumberField
+            label={t("neuron.theta")}
+            value={thetaOf(neuron)}
+            least={activation.kind === "band" ? 0 : undefined}
+            onCommit={(theta) => set({ ...activation, theta })}
+          />
+        </Captioned>
+      )}
+      {(activation.kind === "threshold" || activation.kind === "sign") && (
+        <Choice
+          label={t("neuron.tie")}
+          value={activation.tie ?? "low"}
+          options={ties}
+          onChoose={(tie) => set({ ...activation, tie })}
+        />
+      )}
+      {activation.kind === "piecewise" && (
+        <>
+          <Captioned caption={t("neuron.low")}>
+            <NumberField
+              label={t("neuron.low")}
+              value={activation.low ?? 0}
+              most={activation.high ?? 1}
+              onCommit={(low) => set({ ...activation, low })}
+            />
+          </Captioned>
+          <Captioned caption={t("neuron.high")}>
+            <NumberField
+              label={t("neuron.high")}
+              value={activation.high ?? 1}
+              least={activation.low ?? 0}
+              onCommit={(high) => set({ ...activation, high })}
+            />
+          </Captioned>
+        </>
+      )}
+    </>
+  );
+}
+
+function MoreActions({ cells, neurons }: { cells: Cell[]; neurons: string[] }) {
+  const [only] = cells.length === 1 ? cells : [];
+  const biased = new Set(biasesOf(structure.value).map((synapse) => synapse.target));
+  const unbiased = neurons.filter((id) => !biased.has(id));
+  const startConnecting = () => {
+    chooseTool("synapse");
+    pendingSources.value = cells.map((cell) => cell.id);
+  };
+  return (
+    <Menu label={t("edit.more")} class="upward">
+      <MenuItem label={t("edit.connect")} onClick={startConnecting} />
+      {only?.kind === "neuron" && (
+        <MenuItem label={t("edit.self_loop")} onClick={() => join([only.id], [only.id])} />
+      )}
+      {unbiased.length > 0 && (
+        <MenuItem
+          label={t("edit.add_bias")}
+          onClick={() =>
+            editNetwork((network) => unbiased.reduce((grown, id) => addBias(grown, id), network))
+          }
+        />
+      )}
+      {only && only.kind !== "dummy" && (
+        <MenuItem label={t(`edit.add_${only.kind}`)} onClick={() => insertSibling(only)} />
+      )}
+      <MenuItem label={t("edit.duplicate")} onClick={duplicate} />
+    </Menu>
+  );
+}
+
+function CellFields({ cells }: { cells: Cell[] }) {
+  const [only] = cells.length === 1 ? cells : [];
+  const neurons = neuronsOf(structure.value).filter((neuron) => selectedIds.value.has(neuron.id));
+  const ids = neurons.map((neuron) => neuron.id);
+  return (
+    <>
+      {only ? (
+        <TextField
+          key={only.id}
+          class="cell-name"
+          label={t("cell.name")}
+          value={only.label ?? ""}
+          placeholder={cellName(only.id)}
+          maxLength={80}
+          onCommit={(label) => rename(only.id, label)}
+        />
+      ) : (
+        <strong>{t("cell.count", { count: cells.length })}</strong>
+      )}
+      {neurons[0] && (
+        <>
+          <ActivationFields neuron={neurons[0]} ids={ids} />
+          <Check
+            label={t("neuron.is_output")}
+            checked={ids.every((id) => structure.value.outputs.includes(id))}
+            onToggle={(on) => editNetwork((network) => setOutput(network, ids, on))}
+          />
+        </>
+      )}
+      <MoreActions cells={cells} neurons={ids} />
+    </>
+  );
+}
+
+function SynapseFields({ chosen }: { chosen: [number, Synapse][] }) {
+  const [[index, first]] = chosen as [[number, Synapse]];
+  const kind = inspection.fresh.value?.value?.connections[index];
+  const weights = new Set(chosen.map(([place]) => frame.value.weights[place]));
+  const setAll = (weight: number) =>
+    editNetwork((network) =>
+      withWeights(
+        network,
+        network.synapses.map((synapse) => (selectedKeys.peek().has(keyOf(synapse)) ? weight : undefined)),
+      ),
+    );
+  return (
+    <>
+      <strong>
+        {chosen.length > 1
+          ? t("synapse.count", { count: chosen.length })
+          : `${cellName(first.source)} → ${cellName(first.target)}`}
+      </strong>
+      {chosen.length === 1 && kind && <span class="aside">{t(`connection.${kind}`)}</span>}
+      <Captioned caption={t("synapse.weight")}>
+        <NumberField
+          label={t("synapse.weight")}
+          value={weights.size === 1 ? frame.value.weights[index] : null}
+          onCommit={setAll}
+        />
+      </Captioned>
+      <Check
+        label={t("synapse.frozen")}
+        checked={chosen.every(([, synapse]) => synapse.frozen)}
+        onToggle={(on) => editNetwork((network) => setFrozen(network, selectedKeys.peek(), on))}
+      />
+    </>
+  );
+}
+
+export function Inspector() {
+  const cells = selectedCells.value;
+  const synapses = cells.length
+    ? []
+    : [...structure.value.synapses.entries()].filter(([, synapse]) => selectedKeys.value.has(keyOf(synapse)));
+  return (
+    <fieldset class="cluster inspector" aria-label={t("edit.selection")}>
+      {cells.length > 0 && <CellFields cells={cells} />}
+      {synapses.length > 0 && <SynapseFields chosen={synapses} />}
+      <IconButton icon="trash" label={t("edit.delete")} onClick={deleteSelection} />
+    </fieldset>
+  );
+}

@@ -1,0 +1,118 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { api, call, problemOf } from "../api/client";
+import type { Activation, Schemas } from "../api/types";
+import { GLYPHS } from "../canvas/glyphs";
+import { openTrusted } from "../state/opening";
+import { BLANK } from "../state/work";
+import { t } from "../text/catalogue";
+import { sayProblem } from "../text/messages";
+import { closeDialog, Dialog, Remark } from "../widgets/containers";
+import { Captioned, Choice } from "../widgets/fields";
+
+interface BuilderProps {
+  title: string;
+  about: string;
+  action: string;
+  /** Gives the document, or a complaint about the form. */
+  build: (form: FormData) => Promise<Schemas["Document"] | string>;
+  children?: ComponentChildren;
+}
+
+function Builder({ title, about, action, build, children }: BuilderProps) {
+  const [complaint, setComplaint] = useState("");
+  async function submit(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    const built = await build(new FormData(event.target as HTMLFormElement)).catch((error) =>
+      sayProblem(problemOf(error), false),
+    );
+    if (typeof built === "string") return setComplaint(built);
+    closeDialog();
+    await openTrusted(built);
+  }
+  return (
+    <form class="builder" onSubmit={submit}>
+      <h3>{title}</h3>
+      <Remark>{about}</Remark>
+      <div class="actions">
+        {children}
+        <button type="submit" class="primary">
+          {action}
+        </button>
+      </div>
+      <div role="alert">{complaint && <p class="callout wrong">{complaint}</p>}</div>
+    </form>
+  );
+}
+
+function Layers() {
+  const [kind, setKind] = useState<Activation["kind"]>("sign");
+  const kinds = (Object.keys(GLYPHS) as Activation["kind"][]).filter((each) => each !== "softmax");
+  async function build(form: FormData) {
+    const typed = String(form.get("shape")).trim();
+    const shape = typed.split(/[\s\-–—,;x×>→]+/i).map(Number);
+    if (shape.length < 2 || !shape.every((size) => Number.isInteger(size) && size > 0))
+      return t("new.bad_shape", { text: typed });
+    const body = { shape, activation: { kind } as Activation, start: { decimals: 1 }, seed: 1 };
+    return { ...(await call(() => api.POST("/api/v1/build/layers", { body }))), title: shape.join("-") };
+  }
+  return (
+    <Builder
+      title={t("new.layers")}
+      about={t("new.layers_about")}
+      action={t("new.build_layers")}
+      build={build}
+    >
+      <Captioned caption={t("new.shape")}>
+        <input name="shape" type="text" defaultValue="2-3-1" autocomplete="off" size={9} />
+      </Captioned>
+      <Choice
+        label={t("neuron.activation")}
+        value={kind}
+        options={kinds.map((each) => [each, t(`activation.${each}`)] as const)}
+        onChoose={setKind}
+      />
+    </Builder>
+  );
+}
+
+function Gate() {
+  const [coding, setCoding] = useState<"bipolar" | "binary">("bipolar");
+  async function build(form: FormData) {
+    const body = { m: Number(form.get("m")), n: Number(form.get("n")), coding };
+    return {
+      ...(await call(() => api.POST("/api/v1/build/m-of-n", { body }))),
+      title: t("new.gate_title", body),
+    };
+  }
+  return (
+    <Builder title={t("new.gate")} about={t("new.gate_about")} action={t("new.build_gate")} build={build}>
+      {Object.entries({ m: 2, n: 3 }).map(([name, usual]) => (
+        <Captioned key={name} caption={name}>
+          <input name={name} class="number" type="number" defaultValue={usual} />
+        </Captioned>
+      ))}
+      <Choice
+        label={t("truth.inputs")}
+        value={coding}
+        options={(["bipolar", "binary"] as const).map((each) => [each, t(`truth.${each}`)] as const)}
+        onChoose={setCoding}
+      />
+    </Builder>
+  );
+}
+
+export function NewNetwork() {
+  return (
+    <Dialog title={t("new.title")}>
+      <Builder
+        title={t("new.blank")}
+        about={t("new.blank_about")}
+        action={t("new.build_blank")}
+        build={async () => BLANK}
+      />
+      <Layers />
+      <Gate />
+    </Dialog>
+  );
+}

@@ -1,0 +1,154 @@
+/** The learning rule and its settings. The form is drawn from the schemas that the server lists. */
+
+import { type Parameter, parametersOf, presetOf, spelledOut } from "../editing/presets";
+import { summary } from "../state/run";
+import { data, names, restartFrom, rule, rules, structure } from "../state/stage";
+import {
+  choosePreset,
+  drawWeights,
+  MOST_EPOCHS,
+  setOrder,
+  setParameter,
+  setStop,
+  USUAL_EPOCHS,
+  zeroWeights,
+} from "../state/training";
+import { cursor, doc } from "../state/work";
+import { lookUp, n, t } from "../text/catalogue";
+import { Menu, MenuItem, Remark } from "../widgets/containers";
+import { Captioned, Check, Choice, NumberField } from "../widgets/fields";
+import { Icon } from "../widgets/icons";
+import { Name } from "../widgets/math";
+
+function ParameterField({ name, parameter, value }: { name: string; parameter: Parameter; value: unknown }) {
+  const label = lookUp(`parameter.${name}`);
+  const wordFor = (choice: string) => lookUp(`parameter.${name}.${choice}`);
+  const set = (next: unknown) => setParameter(name, next);
+  // A count that may also be a word, such as "all", is that word while its field is empty.
+  const word = parameter.anyOf?.find((option) => option.const)?.const;
+  return (
+    <Captioned caption={label}>
+      {parameter.enum ? (
+        <Choice
+          label={label}
+          value={value}
+          options={parameter.enum.map((choice) => [choice, wordFor(choice)] as const)}
+          onChoose={set}
+        />
+      ) : (
+        <NumberField
+          label={label}
+          value={typeof value === "number" ? value : null}
+          whole={!!word}
+          least={word ? 1 : undefined}
+          placeholder={word && wordFor(word)}
+          onClear={word ? () => set(word) : undefined}
+          onCommit={set}
+        />
+      )}
+    </Captioned>
+  );
+}
+
+function RunSettings() {
+  const { stop, shuffle = false, seed = 0 } = doc.value;
+  const bound = (name: "error" | "change", value: number | null | undefined) => (
+    <Captioned caption={t(`stop.${name}`)}>
+      <NumberField
+        label={t(`stop.${name}`)}
+        value={value}
+        least={0}
+        placeholder={t("stop.off")}
+        onClear={() => setStop({ [name]: null })}
+        onCommit={(limit) => setStop({ [name]: limit })}
+      />
+    </Captioned>
+  );
+  return (
+    <>
+      <h2>{t("stop.title")}</h2>
+      <Captioned caption={t("stop.epochs")}>
+        <NumberField
+          label={t("stop.epochs")}
+          value={stop?.epochs ?? USUAL_EPOCHS}
+          whole
+          least={1}
+          most={MOST_EPOCHS}
+          onCommit={(epochs) => setStop({ epochs })}
+        />
+      </Captioned>
+      {bound("error", stop?.error === undefined ? 0 : stop.error)}
+      {bound("change", stop?.change)}
+      <h2>{t("order.title")}</h2>
+      <Check label={t("order.shuffle")} checked={shuffle} onToggle={(on) => setOrder({ shuffle: on })} />
+      {shuffle && (
+        <Captioned caption={t("order.seed")}>
+          <NumberField
+            label={t("order.seed")}
+            value={seed}
+            whole
+            onCommit={(next) => setOrder({ seed: next })}
+          />
+        </Captioned>
+      )}
+    </>
+  );
+}
+
+function Settings() {
+  const full = rule.value && spelledOut(rules.value, rule.value);
+  const stable = summary.value?.stable_rate;
+  return (
+    <>
+      {full &&
+        parametersOf(rules.value, full.kind)
+          .filter(([name]) => name !== "rate")
+          .map(([name, parameter]) => (
+            <ParameterField key={name} name={name} parameter={parameter} value={full[name]} />
+          ))}
+      {stable && <Remark>{t("rule.stable_below", { rate: n(stable) })}</Remark>}
+      {full && <RunSettings />}
+      <h2>{t("start.title")}</h2>
+      <MenuItem label={t("start.random")} onClick={drawWeights} />
+      <MenuItem label={t("start.zero")} onClick={zeroWeights} />
+      <MenuItem
+        label={t("start.current")}
+        disabled={!cursor.value.step}
+        onClick={() => restartFrom(() => ({}))}
+      />
+    </>
+  );
+}
+
+export function RuleBar() {
+  const presets = rules.value.flatMap((summary) => summary.presets);
+  const options = [
+    [undefined, t("rule.none")] as const,
+    ...presets.map((preset) => [preset, lookUp(`preset.${preset.id}`)] as const),
+  ];
+  const chosen = presetOf(rules.value, { network: structure.value, data: data.value, rule: rule.value });
+  return (
+    <fieldset class="rule-bar" aria-label={t("rule.training")}>
+      <Choice label={t("rule.name")} value={chosen} options={options} onChoose={choosePreset} />
+      {rule.value && (
+        <Captioned
+          caption={
+            <>
+              <Name sign={names.value.quantity({ name: "rate" })} /> =
+            </>
+          }
+        >
+          <NumberField
+            label={t("parameter.rate")}
+            value={spelledOut(rules.value, rule.value).rate}
+            above={0}
+            onCommit={(rate) => setParameter("rate", rate)}
+          />
+        </Captioned>
+      )}
+      <Menu label={t("rule.settings")} face={<Icon name="settings" />}>
+        <Settings />
+      </Menu>
+    </fieldset>
+  );
+}

@@ -1,0 +1,179 @@
+/** The table that a student would write: one row for each step near the current one. */
+
+import { computed } from "@preact/signals";
+import { memo } from "preact/compat";
+import { useRef } from "preact/hooks";
+import type { Network, Quantity, TraceStep } from "../api/types";
+import { stageAfter } from "../editing/timeline";
+import { problem } from "../state/frame";
+import { jumpTo, rewind } from "../state/player";
+import { preferences } from "../state/preferences";
+import { pages, training } from "../state/run";
+import { mainNeuron, type Target } from "../state/selection";
+import { cursor, doc } from "../state/work";
+import { n, t } from "../text/catalogue";
+import { cellName, sayProblem } from "../text/messages";
+import { Names, type Sign } from "../text/notation";
+import { Remark, Scrolls } from "../widgets/containers";
+import { Name, pointingAt } from "../widgets/math";
+
+interface Column {
+  sign: Sign;
+  read: (step: TraceStep) => number | undefined;
+  /** The value before the stage's first step. */
+  start?: (step: TraceStep) => number | undefined;
+  target?: Target;
+  opensGroup?: boolean;
+}
+
+const MOST_SYNAPSES = 12;
+
+/** A wide network's table keeps to one neuron. */
+const isWide = (network: Network) => network.synapses.length > MOST_SYNAPSES;
+
+function columnsOf(network: Network, names: Names, isBatched: boolean, main: string | undefined): Column[] {
+  const neurons = network.cells
+    .filter((cell) => cell.kind === "neuron" && (!isWide(network) || cell.id === main))
+    .map((cell) => cell.id);
+  const synapses = [...network.synapses.entries()]
+    .filter(([, { target }]) => neurons.includes(target))
+    .slice(0, MOST_SYNAPSES);
+  const sources = new Set(synapses.map(([, { source }]) => source));
+  const dummy = network.cells.find((cell) => cell.kind === "dummy" && sources.has(cell.id));
+  const inputs = network.cells.filter(
+    (cell) => cell.kind !== "dummy" && sources.has(cell.id) && !neurons.includes(cell.id),
+  );
+  const ofCell =
+    (name: Quantity["name"], part: "values" | "nets" | "targets") =>
+    (cell: string): Column => ({
+      sign: names.quantity({ name, cell }),
+      read: (step) => step[part][cell],
+    });
+  const ofSynapses = (name: "weight" | "change", part: "changes" | "accumulated" | "weights", prefix = "") =>
+    synapses.map(([synapse]): Column => {
+      const sign = names.quantity({ name, synapse });
+      return {
+        sign: { ...sign, base: prefix + sign.base },
+        read: (step) => step[part]?.[synapse],
+        start: part === "weights" ? (step) => step.weights_before[synapse] : undefined,
+        target: { kind: "synapse", index: synapse },
+      };
+    });
+  const groups = [
+    [...(dummy ? [dummy] : []), ...inputs].map((cell) => ofCell("value", "values")(cell.id)),
+    network.outputs.filter((id) => neurons.includes(id)).map(ofCell("target", "targets")),
+    neurons.flatMap((id) => [ofCell("net", "nets")(id), ofCell("value", "values")(id)]),
+    ofSynapses("change", "changes"),
+    isBatched ? ofSynapses("change", "accumulated", "Σ") : [],
+    ofSynapses("weight", "weights"),
+    [{ sign: { base: "E" }, read: (step: TraceStep) => step.error }],
+  ];
+  return groups.flatMap((group) => group.map((column, place) => ({ ...column, opensGroup: place === 0 })));
+}
+
+const page = computed(() => Math.floor(Math.max(0, cursor.value.step - 1) / (pages.value?.length ?? 1)));
+
+/** The fetched steps around the cursor, stage by stage. */
+const stretches = computed(() => {
+  const loaded = pages.value?.loaded.value;
+  if (!loaded?.has(page.value)) return null;
+  const steps = [-1, 0, 1].flatMap((offset) => loaded.get(page.value + offset) ?? []);
+  return [...Map.groupBy(steps, (step) => step.stage)].map(([number, rows]) => {
+    const { network, rule } = stageAfter(doc.value, number);
+    const names = new Names(network, preferences.notation.chosen.value, rule?.kind);
+    const first = number ? (doc.value.changes[number - 1]?.step ?? 0) : 0;
+    return {
+      first,
+      rows,
+      network,
+      columns: columnsOf(network, names, !!rows[0]?.accumulated, mainNeuron.value?.id),
+    };
+  });
+});
+
+const cellsOf = (columns: Column[], read: (column: Column) => number | undefined) =>
+  columns.map((column, place) => {
+    const value = read(column);
+    return (
+      <td key={place} class={column.opensGroup ? "opens" : undefined}>
+        {value === undefined ? "" : n(value)}
+      </td>
+    );
+  });
+
+const Row = memo(({ step, columns, state }: { step: TraceStep; columns: Column[]; state: string }) => (
+  <tr class={state} aria-current={state === "now"} onClick={() => jumpTo(step.step + 1)}>
+    <td>{step.epoch + 1}</td>
+    <td>{step.example + 1}</td>
+    {cellsOf(columns, (column) => column.read(step))}
+  </tr>
+));
+
+function Stretch({ first, rows, columns }: NonNullable<typeof stretches.value>[number]) {
+  const { step: now, record } = cursor.value;
+  const opening = rows[0]?.step === first ? rows[0] : undefined;
+  const stateOf = (step: number, isOnIt: boolean) =>
+    step === now && isOnIt ? "now" : step > now ? "later" : "done";
+  const openingState = first === now && record ? "later" : stateOf(first, true);
+  return (
+    <table class="numbers training">
+      <thead>
+        <tr>
+          <th>{t("table.epoch")}</th>
+          <th>#</th>
+          {columns.map(({ sign, target, opensGroup }, place) => (
+            <th key={place} class={opensGroup ? "opens" : undefined} {...(target && pointingAt(target))}>
+              <Name sign={sign} />
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {opening && (
+          <tr
+            class={openingState}
+            aria-current={openingState === "now"}
+            onClick={() => (first ? jumpTo(first, { edited: true }) : rewind())}
+          >
+            <td colSpan={2} class="words">
+              {t(first ? "table.edited" : "table.start")}
+            </td>
+            {cellsOf(columns, (column) => column.start?.(opening))}
+          </tr>
+        )}
+        {rows.map((step) => (
+          <Row key={step.step} step={step} columns={columns} state={stateOf(step.step + 1, !!record)} />
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function TrainingTable() {
+  // The old rows stay for the moment that the new ones take, so that the table does not blink.
+  const last = useRef(stretches.value);
+  const fault = training.latest.value?.problem;
+  if (!doc.value.rule || fault) {
+    last.current = null;
+    return <Remark>{fault ? sayProblem(problem.value ?? fault) : t("table.no_rule")}</Remark>;
+  }
+  last.current = stretches.value ?? (training.fresh.value?.value?.steps === 0 ? null : last.current);
+  const shown = last.current ?? [];
+  return (
+    <>
+      {shown.some(({ network }) => isWide(network)) && mainNeuron.value && (
+        <Remark>
+          {t("table.one_neuron", { name: cellName(mainNeuron.value.id), count: MOST_SYNAPSES })}
+        </Remark>
+      )}
+      <Scrolls
+        label={t("table.steps")}
+        follows={`${cursor.value.step} ${!cursor.value.record} ${shown[0]?.rows[0]?.step}`}
+      >
+        {shown.map((stretch) => (
+          <Stretch key={stretch.first} {...stretch} />
+        ))}
+      </Scrolls>
+    </>
+  );
+}

@@ -1,0 +1,171 @@
+/** Moving through the run. The cursor moves only once its step has come, so all panels move together. */
+
+import { effect, signal, untracked } from "@preact/signals";
+import { problemOf } from "../api/client";
+import type { TraceStep } from "../api/types";
+import { weightsOf } from "../editing/network";
+import { sayProblem } from "../text/messages";
+import { notify } from "./notices";
+import { partCount } from "./parts";
+import { preferences } from "./preferences";
+import { probeRow, stepThroughRows } from "./probe";
+import { explained, pages, type Summary, settledSummary, stepsBefore, summary } from "./run";
+import { type Cursor, cursor, doc, opening, type Part, START } from "./work";
+
+const BEAT_MS = 1000;
+export const isPlaying = signal(false);
+
+async function fetchStep(step: number): Promise<TraceStep | undefined> {
+  const page = await pages.peek()?.fetch(step - 1);
+  return page?.find((record) => record.step === step - 1);
+}
+
+/** The whole of a step, or its first `count` parts. A negative count leaves out the last ones. */
+async function within(step: number, by?: Part["by"], count = 0): Promise<Cursor | undefined> {
+  if (step <= 0) return START;
+  const record = await fetchStep(step);
+  return record && (by ? partly(record, by, count) : { step, record });
+}
+
+function partly(record: TraceStep, by: Part["by"], count: number): Cursor {
+  const all = partCount(record.phases ?? [], by);
+  const shown = count < 0 ? all + count : count;
+  return { step: record.step + 1, record, part: shown < all ? { by, count: shown } : undefined };
+}
+
+const changeAt = (step: number) => doc.peek().changes.find((change) => change.step === step);
+
+/** The place after a step and after any edit that was made there. */
+async function after(step: number): Promise<Cursor | undefined> {
+  const [whole, change] = [await within(step), changeAt(step)];
+  if (!whole?.record || !change) return whole;
+  return { step, weights: change.network ? weightsOf(change.network) : whole.record.weights };
+}
+
+function epochAt(run: Summary, step: number): number {
+  const stage = run.stages.findLast((start) => start.step <= step);
+  return stage ? stage.epoch + Math.floor((stage.position + step - stage.step) / stage.rows) : 0;
+}
+
+function next(
+  run: Summary,
+  { step, record, part }: Cursor,
+): Promise<Cursor | undefined> | Cursor | undefined {
+  const stride = preferences.stride.chosen.peek();
+  if (stride === "epoch") {
+    const end = stepsBefore(run, epochAt(run, part ? step - 1 : step) + 1);
+    return step < run.steps || part ? within(Math.min(end, run.steps)) : undefined;
+  }
+  if (record && part) return stride === part.by ? partly(record, part.by, part.count + 1) : { step, record };
+  if (record && changeAt(step)) return after(step);
+  if (step >= run.steps) return undefined;
+  return stride === "example" ? within(step + 1) : within(step + 1, stride, 1);
+}
+
+function previous(run: Summary, { step, record, part }: Cursor): Promise<Cursor | undefined> | Cursor {
+  const stride = preferences.stride.chosen.peek();
+  if (stride === "epoch") return within(stepsBefore(run, epochAt(run, step - 1)));
+  if (!record) return within(step);
+  if (stride !== "example") {
+    const shown = part?.by === stride ? part.count : partCount(record.phases ?? [], stride);
+    if (shown > 1) return partly(record, stride, shown - 1);
+  }
+  return after(step - 1);
+}
+
+type Move = (run: Summary, from: Cursor) => Promise<Cursor | undefined> | Cursor | undefined;
+let moves: Promise<unknown> = Promise.resolve();
+let jumps = 0;
+
+/** Moves take turns, so quick presses all count. A jump cancels the moves that still wait. */
+function move(find: Move, isJump = false): Promise<boolean> {
+  const [jump, document] = [isJump ? ++jumps : jumps, doc.peek()];
+  const isWanted = () => jump === jumps && document === doc.peek();
+  const moved = moves.then(async () => {
+    const run = await settledSummary();
+    const to = run && isWanted() ? await find(run, cursor.peek()) : undefined;
+    if (!to || !isWanted()) return false;
+    cursor.value = to;
+    return true;
+  });
+  const settled = moved.catch((error) => {
+    notify(sayProblem(problemOf(error)), true);
+    return false;
+  });
+  moves = settled.catch(reportError);
+  return settled;
+}
+
+export function pause(): void {
+  isPlaying.value = false;
+}
+
+const advance = () => (doc.peek().rule ? move(next) : Promise.resolve(stepThroughRows(1)));
+
+export function stepForward(): void {
+  pause();
+  advance();
+}
+
+export function stepBack(): void {
+  pause();
+  if (doc.peek().rule) move(previous);
+  else stepThroughRows(-1);
+}
+
+/** Go to a step, or to the edit after it. Past the end means the end. */
+export function jumpTo(step: number, where: { part?: Part; edited?: boolean } = {}): Promise<boolean> {
+  pause();
+  return move((run) => {
+    const reached = Math.min(step, run.steps);
+    return where.edited ? after(reached) : within(reached, where.part?.by, where.part?.count);
+  }, true);
+}
+
+export const jumpToEnd = (): Promise<boolean> => jumpTo(Number.POSITIVE_INFINITY, { edited: true });
+
+export function rewind(): void {
+  pause();
+  jumps++;
+  cursor.value = { ...START };
+  if (!doc.peek().rule) probeRow(0);
+}
+
+let playings = 0;
+
+export async function togglePlay(): Promise<void> {
+  if (isPlaying.peek()) return pause();
+  const run = summary.peek();
+  if (!doc.peek().rule || (run && cursor.peek().step >= run.steps && !cursor.peek().part)) rewind();
+  const playing = ++playings;
+  const isMine = () => isPlaying.peek() && playing === playings;
+  isPlaying.value = true;
+  while (isMine()) {
+    const beat = new Promise((resume) => setTimeout(resume, BEAT_MS / preferences.pace.chosen.peek()));
+    if (await advance()) await beat;
+    else if (isMine()) pause();
+  }
+}
+
+/** Keep the cursor and the fetched steps in line with the run. */
+export function followRun(): void {
+  effect(() => {
+    if (opening.value) pause();
+  });
+  effect(() => {
+    const [run, fetched, step] = [summary.value, pages.value, cursor.value.step];
+    if (!run || !fetched) return;
+    untracked(() => {
+      if (step > run.steps) jumpToEnd();
+      // Fetching ahead is a courtesy: the move that needs the page reports any failure.
+      for (const ahead of [-1, fetched.length / 2, -fetched.length / 4 - 1]) {
+        fetched.fetch(Math.max(0, step + ahead)).catch(() => {});
+      }
+    });
+  });
+  // In a large network, another neuron's arithmetic has to be fetched when it is chosen.
+  effect(() => {
+    if (explained.value === true) return;
+    untracked(() => cursor.peek().record && move((_, from) => within(from.step)));
+  });
+}

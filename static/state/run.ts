@@ -1,0 +1,111 @@
+/** What the server knows of the run: how it ends, and its steps in detail. */
+
+import { computed, effect, signal } from "@preact/signals";
+import { api, call, problemOf } from "../api/client";
+import { remote } from "../api/remote";
+import type { Problem, Schemas, TraceStep } from "../api/types";
+import { runOf } from "../editing/timeline";
+import { mainNeuron } from "./selection";
+import { doc } from "./work";
+
+type Run = ReturnType<typeof runOf>;
+
+type TrainReply = Schemas["TrainReply"];
+
+export interface Summary extends TrainReply {
+  /** The part of the document that can be run. */
+  run: Run;
+  /** What is wrong with an edit made during the run. The run is then cut off at that edit. */
+  problem: Problem | null;
+}
+
+async function train(run: Run): Promise<Summary> {
+  try {
+    return { ...(await call(() => api.POST("/api/v1/train", { body: run }))), run, problem: null };
+  } catch (error) {
+    const problem = problemOf(error);
+    const cut = problem.change_step;
+    if (cut === undefined) throw error;
+    const sound = await train({ ...run, changes: run.changes.filter((change) => change.step < cut) });
+    return sound.steps < cut ? sound : { ...sound, steps: cut, problem };
+  }
+}
+
+const wholeRun = computed(() => (doc.value.rule ? runOf(doc.value) : null));
+export const training = remote(() => wholeRun.value, train);
+export const summary = computed(() => training.fresh.value?.value ?? null);
+
+/** Resolves once the server has answered for the document as it is now. */
+export function settledSummary(): Promise<Summary | null> {
+  return new Promise((resolve) => {
+    const stop = effect(() => {
+      if (wholeRun.value && !training.fresh.value) return;
+      resolve(summary.value);
+      queueMicrotask(() => stop());
+    });
+  });
+}
+
+/** How many steps lie before an epoch (from 0) begins. Edits may have changed the number of rows. */
+export function stepsBefore({ stages }: Summary, epoch: number): number {
+  const stage = stages.findLast((start) => start.epoch < epoch);
+  return stage ? stage.step - stage.position + (epoch - stage.epoch) * stage.rows : 0;
+}
+
+const MOST_EXPLAINED_SYNAPSES = 200;
+const MOST_PAGES = 12;
+
+const size = computed(() =>
+  Math.max(
+    ...[doc.value, ...doc.value.changes].map(({ network }) =>
+      network ? network.cells.length + network.synapses.length : 0,
+    ),
+  ),
+);
+export const explainsAll = computed(() => size.value <= MOST_EXPLAINED_SYNAPSES);
+const soleExplained = computed(() => (explainsAll.value ? null : (mainNeuron.value?.id ?? null)));
+/** In a large network only one neuron's arithmetic is fetched. */
+export const explained = computed(() => (soleExplained.value === null ? true : [soleExplained.value]));
+export const pageLength = computed(() =>
+  Math.min(32, Math.max(1, Math.floor((explainsAll.value ? 1000 : 12_000) / size.value))),
+);
+
+/** The steps fetched for one run, a page at a time. */
+class Pages {
+  readonly loaded = signal(new Map<number, TraceStep[]>());
+  private readonly pending = new Map<number, Promise<TraceStep[]>>();
+
+  constructor(
+    private readonly summary: Summary,
+    private readonly explain: true | string[],
+    readonly length: number,
+  ) {}
+
+  /** The page that holds a step, both counting from 0. */
+  fetch(step: number): Promise<TraceStep[]> {
+    const page = Math.floor(step / this.length);
+    const known = this.pending.get(page) ?? this.request(page);
+    this.pending.delete(page);
+    this.pending.set(page, known);
+    for (const oldest of [...this.pending.keys()].slice(0, -MOST_PAGES)) this.pending.delete(oldest);
+    return known;
+  }
+
+  private async request(page: number): Promise<TraceStep[]> {
+    const start = page * this.length;
+    const count = Math.min(this.length, this.summary.steps - start);
+    if (start < 0 || count <= 0) return [];
+    const body = { ...this.summary.run, trace: { start, count, explain: this.explain } };
+    const { trace } = await call(() => api.POST("/api/v1/steps", { body })).catch((error) => {
+      this.pending.delete(page);
+      throw error;
+    });
+    const kept = [...this.loaded.peek()].filter(([number]) => this.pending.has(number));
+    this.loaded.value = new Map([...kept, [page, trace]]);
+    return trace;
+  }
+}
+
+export const pages = computed(
+  () => summary.value && new Pages(summary.value, explained.value, pageLength.value),
+);

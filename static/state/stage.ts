@@ -1,0 +1,67 @@
+/** The network, data and rule that are in force at the cursor, and the one way to edit them. */
+
+import { computed, signal } from "@preact/signals";
+import type { Cell, Network, RuleSummary, Stage } from "../api/types";
+import { rebind } from "../editing/data";
+import { weightsOf, withWeights } from "../editing/network";
+import { changesUpTo, recordEdit, restyle, stageAfter } from "../editing/timeline";
+import { t } from "../text/catalogue";
+import { Names } from "../text/notation";
+import { notify } from "./notices";
+import { preferences } from "./preferences";
+import { commit, cursor, doc, START } from "./work";
+
+export const rules = signal<RuleSummary[]>([]);
+
+const stageNumber = computed(() => cursor.value.record?.stage ?? changesUpTo(doc.value, cursor.value.step));
+const written = computed(() => stageAfter(doc.value, stageNumber.value));
+
+// Each of these changes only when its own part does, which spares a step most of the page's work.
+/** The cells and synapses. Its weights may be behind the run: see `current` and `frame`. */
+export const structure = computed(() => written.value.network);
+export const data = computed(() => written.value.data);
+export const rule = computed(() => written.value.rule);
+export const names = computed(
+  () => new Names(structure.value, preferences.notation.chosen.value, rule.value?.kind),
+);
+
+/** The stage with the weights that an edit would go on from. An unfinished step has changed none yet. */
+export const current = computed((): Stage => {
+  const { record, part, weights } = cursor.value;
+  const now = record ? (part ? record.weights_before : record.weights) : weights;
+  return {
+    network: now ? withWeights(structure.value, now) : structure.value,
+    data: data.value,
+    rule: rule.value,
+  };
+});
+
+function edited(before: Stage, change: (stage: Stage) => Partial<Stage>): Stage {
+  const after = { ...before, ...change(before) };
+  return after.data === before.data ? { ...after, data: rebind(before, after.network) } : after;
+}
+
+/** Edit at the cursor. During a run this becomes a change at the present step. */
+export function edit(change: (stage: Stage) => Partial<Stage>): void {
+  const before = current.peek();
+  const after = edited(before, change);
+  const differing = Object.entries(after).filter(([part, value]) => value !== before[part as keyof Stage]);
+  if (!differing.length) return;
+  const step = cursor.peek().step - (cursor.peek().part ? 1 : 0);
+  const dropped = doc.peek().changes.length - stageNumber.peek();
+  commit(recordEdit(doc.peek(), step, stageNumber.peek(), Object.fromEntries(differing)), {
+    step,
+    weights: weightsOf(after.network),
+  });
+  if (dropped) notify(t("notice.later_edits_dropped", { count: dropped }));
+}
+
+export const editNetwork = (change: (network: Network) => Network): void =>
+  edit(({ network }) => ({ network: change(network) }));
+
+/** Begin a new run from the stage at the cursor, changed as given. */
+export function restartFrom(change: (stage: Stage) => Partial<Stage>, extra: { seed?: number } = {}): void {
+  commit({ ...doc.peek(), ...edited(current.peek(), change), ...extra, changes: [] }, START);
+}
+
+export const restyleCells = (update: (cell: Cell) => Cell): void => commit(restyle(doc.peek(), update));

@@ -1,0 +1,19 @@
+/** Browser storage, which may be full or switched off. */
+
+export type Area = "localStorage" | "sessionStorage";
+
+function attempt<Value>(action: () => Value): Value | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+export const readStored = (area: Area, key: string): unknown =>
+  attempt(() => JSON.parse(window[area].getItem(key) ?? "null"));
+
+export const writeStored = (area: Area, key: string, value: unknown): boolean =>
+  attempt(() => window[area].setItem(key, JSON.stringify(value)) ?? true) ?? false;
+
+export const storedKeys = (area: Area): string[] => attempt(() => Object.keys(window[area])) ?? [];

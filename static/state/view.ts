@@ -1,0 +1,21 @@
+/** Which parts of the page are open. */
+
+import { signal } from "@preact/signals";
+
+type DialogName = "examples" | "work" | "new" | "share" | "help";
+
+export const openTable = signal<"training" | "data" | "truth" | "compare">("training");
+export const openPicture = signal<"plane" | "surface" | "matrices" | "activation">("plane");
+export const openDialog = signal<DialogName | null>(null);
+export const isPresenting = signal(false);
+
+export const showDialog = (name: DialogName) => (): void => {
+  openDialog.value = name;
+};
+
+export function setPresenting(on: boolean): void {
+  isPresenting.value = on;
+  // Full screen is a bonus: the browser may refuse it or lack it.
+  if (on) document.documentElement.requestFullscreen?.().catch(() => {});
+  else if (document.fullscreenElement) document.exitFullscreen();
+}

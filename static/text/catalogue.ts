@@ -1,0 +1,40 @@
+import { IntlMessageFormat } from "intl-messageformat";
+import serverEnglish from "../../app/neurode/locales/en.json";
+import serverIndonesian from "../../app/neurode/locales/id.json";
+import english from "../locales/en.json";
+import indonesian from "../locales/id.json";
+import { type Language, language, numberStyle } from "../state/preferences";
+import { writeNumber } from "./numbers";
+
+export type Key = keyof typeof english | keyof typeof serverEnglish;
+export type Values = Record<string, string | number>;
+
+const CATALOGUES: Record<Language, Record<string, string>> = {
+  en: { ...serverEnglish, ...english },
+  id: { ...serverIndonesian, ...indonesian },
+};
+const compiled = new Map<string, IntlMessageFormat>();
+
+/** For keys that are built from what the server sends. */
+export function lookUp(key: string, values?: Values): string {
+  const sentence = CATALOGUES[language.value][key] ?? key;
+  if (!values) return sentence;
+  const name = `${language.value} ${key}`;
+  const format =
+    compiled.get(name) ?? new IntlMessageFormat(sentence, language.value, {}, { ignoreTag: true });
+  compiled.set(name, format);
+  return String(format.format(values));
+}
+
+export const t: (key: Key, values?: Values) => string = lookUp;
+
+/** A number as the reader has chosen to see numbers. */
+export const n = (value: number): string => writeNumber(value, numberStyle.value);
+
+/** An example's title follows the reader's language until somebody changes it. */
+export function titleOf(title: string | null | undefined): string {
+  if (!title) return t("work.untitled");
+  const isThisExample = ([key, text]: [string, string]) => text === title && key.startsWith("example.");
+  const found = Object.values(CATALOGUES).flatMap(Object.entries).find(isThisExample);
+  return found ? lookUp(found[0]) : title;
+}

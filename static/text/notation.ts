@@ -1,0 +1,120 @@
+import type { Cell, Network, Quantity, Rule } from "../api/types";
+
+/** A name as it is printed: x₁ is base "x" with subscript "1". */
+export interface Sign {
+  base: string;
+  sub?: string;
+  /** A word or a label, which is not set in italics. */
+  upright?: boolean;
+}
+
+export const NOTATIONS = {
+  plain: { input: "x", net: "net", output: "o", rate: "η" },
+  lectureA: { input: "x", net: "net", output: "o", rate: "η" },
+  lectureB: { input: "x", net: "s", output: "y", rate: "α" },
+  hagan: { input: "p", net: "n", output: "a", rate: "α" },
+} as const;
+export type Notation = keyof typeof NOTATIONS;
+
+export const spoken = (sign: Sign): string => sign.base + (sign.sub ?? "");
+const isGeneric = (cell: Cell) =>
+  ({ sensor: /^x\d+$/, dummy: /^x0/, neuron: /^[yh][\d_]*$/ })[cell.kind].test(cell.id);
+
+function written(name: string): Sign {
+  const [, base, sub] = /^(\p{L})_?(\d[\d_]*)?$/u.exec(name) ?? [];
+  return base ? { base, sub: sub?.replaceAll("_", ",") } : { base: name, upright: true };
+}
+
+/** What one textbook calls each cell, weight and quantity of a network. */
+export class Names {
+  private readonly cells = new Map<string, Sign>();
+  /** The number by which a cell appears in subscripts. */
+  private readonly numbers = new Map<string, string>();
+  private readonly kinds: Map<string, Cell["kind"]>;
+  private readonly neuronCount: number;
+  private readonly isLayered: boolean;
+
+  constructor(
+    private readonly network: Network,
+    private readonly notation: Notation,
+    private readonly rule: Rule["kind"] | undefined,
+  ) {
+    this.kinds = new Map(network.cells.map((cell) => [cell.id, cell.kind]));
+    this.isLayered = network.synapses.some((synapse) => this.kinds.get(synapse.source) === "neuron");
+    const outputs = new Map(network.outputs.map((id, place) => [id, place + 1]));
+    const sensors = network.cells.filter((cell) => cell.kind === "sensor");
+    const counts = { sensor: 0, neuron: 0, dummy: 0, hidden: 0 };
+    const letters = NOTATIONS[notation];
+    const renumbers = notation === "lectureB" || notation === "hagan" || !sensors.every(isGeneric);
+    for (const cell of network.cells) {
+      const place = ++counts[cell.kind];
+      let sign: Sign = { base: letters.input, sub: "0" };
+      if (cell.kind === "sensor") sign.sub = renumbers ? String(place) : cell.id.slice(1);
+      else if (cell.kind === "neuron") {
+        const column = outputs.get(cell.id);
+        if (notation === "lectureB") sign.sub = String(sensors.length + place);
+        else if (column) sign = { base: letters.output, sub: outputs.size > 1 ? String(column) : undefined };
+        else sign = { base: "h", sub: String(++counts.hidden) };
+        if (notation === "lectureB" && column) sign.base = letters.output;
+      }
+      const keepsId = !isGeneric(cell) && !(renumbers && /^x\d+$/.test(cell.id));
+      if (keepsId && cell.kind === "neuron" && /^x\d+$/.test(cell.id)) sign = written(cell.id);
+      this.numbers.set(cell.id, sign.sub ?? "1");
+      this.cells.set(cell.id, cell.label ? written(cell.label) : keepsId ? written(cell.id) : sign);
+    }
+    this.neuronCount = counts.neuron;
+  }
+
+  cell(id: string): Sign {
+    return this.cells.get(id) ?? written(id);
+  }
+
+  /** The subscript that says which neuron a net input, a target or a threshold belongs to. */
+  private owner(id: string): string | undefined {
+    if (this.neuronCount === 1) return undefined;
+    return this.isLayered && this.notation !== "lectureB" ? spoken(this.cell(id)) : this.numbers.get(id);
+  }
+
+  weight(index: number): Sign {
+    const synapse = this.network.synapses[index];
+    if (!synapse) return { base: "w" };
+    const { source, target } = synapse;
+    const [from, to] = [this.numbers.get(source) ?? "", this.owner(target)];
+    if (this.notation === "hagan" && this.kinds.get(source) === "dummy") return { base: "b", sub: to };
+    if (this.isLayered && this.notation !== "lectureB") {
+      return { base: "w", sub: `${spoken(this.cell(source))},${spoken(this.cell(target))}` };
+    }
+    if (this.notation === "hagan") return { base: "w", sub: `${to ?? 1},${from}` };
+    if (!to) return { base: "w", sub: from };
+    const pair = this.notation === "lectureA" ? [to, from] : [from, to];
+    return { base: "w", sub: pair.join(from.length + to.length > 2 ? "," : "") };
+  }
+
+  quantity({ name, cell, synapse }: Quantity): Sign {
+    const letters = NOTATIONS[this.notation];
+    const sub = cell === undefined ? undefined : this.owner(cell);
+    const weight = synapse === undefined ? { base: "w", sub: "i" } : this.weight(synapse);
+    switch (name) {
+      case "weight":
+        return weight;
+      case "change":
+        return { ...weight, base: `Δ${weight.base}` };
+      case "value":
+        return this.cell(cell ?? "");
+      case "input":
+        return { base: letters.input, sub: "i" };
+      case "net":
+        return { base: letters.net, sub, upright: letters.net.length > 1 };
+      case "target":
+        return { base: this.notation === "lectureA" && this.rule === "perceptron" ? "y" : "t", sub };
+      case "output":
+      case "rate":
+        return { base: letters[name] };
+      default:
+        return {
+          base: { error: "E", theta: "θ", low: "a", high: "b", batch_size: "m", softmax_total: "Z" }[name],
+          sub,
+        };
+    }
+  }
+}

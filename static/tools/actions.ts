@@ -1,0 +1,181 @@
+/** What the user can do to the drawing, by whatever means. */
+
+import { api, call } from "../api/client";
+import type { Cell, Network, Point, Stage } from "../api/types";
+import { fit, reveal, viewCentre } from "../canvas/camera";
+import { enclosing, plus, snapped } from "../canvas/geometry";
+import {
+  addCells,
+  addSibling,
+  cellsById,
+  connect,
+  extract,
+  freeSpot,
+  idsOf,
+  keyOf,
+  merge,
+  remove,
+  setOutput,
+} from "../editing/network";
+import { notify } from "../state/notices";
+import { readChecked, reporting, spellOutNetwork } from "../state/opening";
+import {
+  layerSize,
+  pendingSources,
+  select,
+  selectedCells,
+  selectedIds,
+  selectedKeys,
+  type Tool,
+  typingIn,
+} from "../state/selection";
+import { current, edit, editNetwork, restyleCells, structure } from "../state/stage";
+import { t } from "../text/catalogue";
+import { sayProblem } from "../text/messages";
+
+const LAYER_PITCH = 200;
+const SAME_COLUMN = 60;
+
+/** Edit the network, and select the cells that the edit adds. */
+function grow(change: (network: Network) => Network): void {
+  const before = idsOf(structure.peek());
+  editNetwork(change);
+  select([...idsOf(structure.peek())].filter((id) => !before.has(id)));
+}
+
+export type Placeable = Exclude<Tool, "select" | "synapse">;
+
+export function place(what: Placeable, at: Point): void {
+  const count = what === "layer" ? layerSize.peek() : 1;
+  const spots = Array.from({ length: count }, (_, row) =>
+    snapped(plus(at, 0, (row - (count - 1) / 2) * LAYER_PITCH)),
+  );
+  grow((network) => addCells(network, what === "layer" ? "neuron" : what, spots));
+}
+
+/** For those who cannot point: below the last cell of its kind, or where such cells usually stand. */
+export function placeAnywhere(what: Placeable): void {
+  const network = structure.peek();
+  const last = network.cells.findLast((cell) => cell.kind === what)?.position;
+  const drawn = enclosing(network.cells.map((cell) => cell.position));
+  const usual = { sensor: [-260, -40], dummy: [-260, -180], neuron: [180, 20], layer: [180, 0] }[what] as [
+    number,
+    number,
+  ];
+  const beyond =
+    what === "layer" && network.cells.length ? plus(drawn, drawn.width + 440, drawn.height / 2) : null;
+  const start = snapped(last ?? beyond ?? plus(viewCentre(), ...usual));
+  const spot = freeSpot(network, start, { x: 0, y: what === "neuron" ? LAYER_PITCH : 140 });
+  place(what, spot);
+  reveal(spot);
+}
+
+/** Outputs that now feed a later layer become hidden, unless the user has given them targets. */
+function demoteFeeders({ network, data }: Stage, sources: string[], targets: string[]): Network {
+  const cells = cellsById(network);
+  const x = (id: string) => cells.get(id)?.position.x ?? 0;
+  const hasTargets = (id: string) => {
+    const column = network.outputs.indexOf(id);
+    return data.targets.some(
+      (row) => ![0, -1].includes(row[column] ?? 0) || row[column] !== data.targets[0]?.[column],
+    );
+  };
+  const feedsOn = (id: string) => targets.some((target) => x(target) > x(id) + SAME_COLUMN);
+  const demoted = sources.filter((id) => network.outputs.includes(id) && feedsOn(id) && !hasTargets(id));
+  return demoted.length ? setOutput(network, demoted, false) : network;
+}
+
+/** Connect each source to each target. With `types`, a single new synapse opens for its weight. */
+export function join(sources: string[], chosen: string[], types = false): void {
+  pendingSources.value = [];
+  const cells = cellsById(structure.peek());
+  const targets = chosen.filter((id) => cells.get(id)?.kind === "neuron");
+  const [source, target] = [sources.find((id) => cells.has(id)), targets[0] ?? chosen[0]];
+  if (source === undefined || target === undefined) return;
+  if (!targets.length) {
+    notify(sayProblem({ code: "arrow_into_input", params: { source, target } }));
+    return;
+  }
+  edit((stage) => {
+    const network = connect(
+      stage.network,
+      sources.filter((id) => cells.has(id)),
+      targets,
+    );
+    return network === stage.network
+      ? {}
+      : { network: demoteFeeders({ ...stage, network }, sources, targets) };
+  });
+  if (sources.length * targets.length > 1) return;
+  const key = keyOf({ source, target });
+  select([], [key]);
+  if (types)
+    typingIn.value = {
+      kind: "weight",
+      index: structure.peek().synapses.findIndex((synapse) => keyOf(synapse) === key),
+    };
+}
+
+export function moveCells(positions: Map<string, Point>): void {
+  restyleCells((cell): Cell => ({ ...cell, position: positions.get(cell.id) ?? cell.position }));
+}
+
+export function nudge(x: number, y: number): void {
+  moveCells(new Map(selectedCells.peek().map((cell) => [cell.id, plus(cell.position, x, y)])));
+}
+
+export function rename(id: string, label: string): void {
+  restyleCells((cell) => (cell.id === id ? { ...cell, label: label.trim() || undefined } : cell));
+}
+
+export const hasSelection = (): boolean => selectedIds.value.size + selectedKeys.value.size > 0;
+
+export function deleteSelection(): void {
+  if (hasSelection()) editNetwork((network) => remove(network, selectedIds.peek(), selectedKeys.peek()));
+  select();
+}
+
+export function insertSibling({ id, position }: Cell): void {
+  const spot = freeSpot(structure.peek(), position, { x: 0, y: LAYER_PITCH });
+  grow((network) => addSibling(network, id, spot));
+  reveal(spot);
+}
+
+/** Add a copy below everything that is drawn, where it covers nothing. */
+function addBelow(piece: Network): void {
+  if (!piece.cells.length) return;
+  const [drawn, added] = [structure.peek(), piece].map(({ cells }) =>
+    enclosing(cells.map((cell) => cell.position)),
+  );
+  if (!drawn || !added) return;
+  const shift = structure.peek().cells.length
+    ? snapped({ x: 0, y: drawn.y + drawn.height + 180 - added.y })
+    : { x: 0, y: 0 };
+  grow((network) => merge(network, piece, shift));
+  reveal(plus(added, added.width, added.height + shift.y));
+}
+
+const selectedPiece = () => extract(current.peek().network, selectedIds.peek());
+
+export const copySelection = (): string | null =>
+  selectedIds.peek().size ? JSON.stringify({ network: selectedPiece() }) : null;
+
+/** Paste a document's network: one copied here, in another tab, or from a file. */
+export function paste(text: string): void {
+  const json = text.trimStart().startsWith("{") ? text : null;
+  if (json)
+    reporting(
+      async () => addBelow(await spellOutNetwork((await readChecked(json)).network)),
+      t("edit.cannot_paste"),
+    );
+}
+
+export const duplicate = (): void => addBelow(selectedPiece());
+
+export function tidy(): Promise<boolean> {
+  return reporting(async () => {
+    const { layout } = await call(() => api.POST("/api/v1/inspect", { body: { network: structure.peek() } }));
+    moveCells(new Map(Object.entries(layout)));
+    fit();
+  });
+}

@@ -1,0 +1,192 @@
+import type { Signal } from "@preact/signals";
+import type { ComponentChildren, ComponentType } from "preact";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { openDialog } from "../state/view";
+import { lookUp, t } from "../text/catalogue";
+import { IconButton } from "./icons";
+
+interface MenuProps {
+  label: string;
+  /** Shown on the button in place of the label. */
+  face?: ComponentChildren;
+  class?: string;
+  children: ComponentChildren;
+}
+
+/** A button with a panel under it. The panel closes on Escape, outside it, or on a `.closes` button. */
+export function Menu({ label, face, children, class: extra = "" }: MenuProps) {
+  const [isOpen, setOpen] = useState(false);
+  const holder = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const menu = holder.current;
+    if (!isOpen || !menu) return;
+    const listening = new AbortController();
+    const options = { signal: listening.signal };
+    const closeIfOutside = (event: Event) => {
+      if (menu.contains(event.target as Node)) return;
+      // Leaving a field is what commits it, so leave it before it goes.
+      if (menu.contains(document.activeElement)) (document.activeElement as HTMLElement).blur();
+      setOpen(false);
+    };
+    const close = () => {
+      setOpen(false);
+      menu.querySelector("button")?.focus();
+    };
+    document.addEventListener("pointerdown", closeIfOutside, options);
+    document.addEventListener("focusin", closeIfOutside, options);
+    menu.addEventListener(
+      "click",
+      (event) => (event.target as Element).closest(".closes") && close(),
+      options,
+    );
+    menu.addEventListener(
+      "keydown",
+      (event) => {
+        if (event.key !== "Escape") return;
+        event.preventDefault();
+        close();
+      },
+      options,
+    );
+    return () => listening.abort();
+  }, [isOpen]);
+  return (
+    <div ref={holder} class={`menu ${extra}`}>
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        aria-label={face ? label : undefined}
+        title={face ? label : undefined}
+        onClick={() => setOpen(!isOpen)}
+      >
+        {face ?? label}
+      </button>
+      {isOpen && <div class="menu-panel">{children}</div>}
+    </div>
+  );
+}
+
+export function MenuItem({
+  label,
+  onClick,
+  disabled,
+}: {
+  label: string;
+  onClick: () => unknown;
+  disabled?: boolean;
+}) {
+  return (
+    <button type="button" class="item closes" disabled={disabled} onClick={() => onClick()}>
+      {label}
+    </button>
+  );
+}
+
+export function closeDialog(): void {
+  document.querySelector("dialog")?.close();
+  openDialog.value = null;
+}
+
+export function Dialog({
+  title,
+  wide,
+  children,
+}: {
+  title: string;
+  wide?: boolean;
+  children: ComponentChildren;
+}) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => dialog.current?.showModal(), []);
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: Escape closes it already; the click is on the backdrop
+    <dialog
+      ref={dialog}
+      class={wide ? "wide" : ""}
+      aria-label={title}
+      onCancel={closeDialog}
+      onClick={(event) => event.target === dialog.current && closeDialog()}
+    >
+      <div class="dialog-head">
+        <h2>{title}</h2>
+        <IconButton icon="close" label={t("dialog.close")} onClick={closeDialog} />
+      </div>
+      <div class="dialog-body">{children}</div>
+    </dialog>
+  );
+}
+
+interface TabsProps<Name extends string> {
+  label: string;
+  open: Signal<Name>;
+  panels: Record<Name, ComponentType>;
+  class: string;
+}
+
+export function Tabs<Name extends string>({ label, open, panels, class: extra }: TabsProps<Name>) {
+  const id = useId();
+  const names = Object.keys(panels) as Name[];
+  const Panel: ComponentType = panels[open.value];
+  function onKeyDown(event: KeyboardEvent): void {
+    const stride = { ArrowRight: 1, ArrowLeft: names.length - 1 }[event.key];
+    if (!stride) return;
+    open.value = names[(names.indexOf(open.value) + stride) % names.length] as Name;
+    document.getElementById(`${id}-${open.value}`)?.focus();
+  }
+  return (
+    <section class={`tabs ${extra}`} aria-label={label}>
+      <div role="tablist" aria-label={label} onKeyDown={onKeyDown}>
+        {names.map((name) => (
+          <button
+            key={name}
+            type="button"
+            role="tab"
+            id={`${id}-${name}`}
+            aria-selected={name === open.value}
+            tabIndex={name === open.value ? 0 : -1}
+            onClick={() => {
+              open.value = name;
+            }}
+          >
+            {lookUp(`tab.${name}`)}
+          </button>
+        ))}
+      </div>
+      <div role="tabpanel" aria-labelledby={`${id}-${open.value}`}>
+        <Panel />
+      </div>
+    </section>
+  );
+}
+
+/** A region that scrolls by keyboard too, and keeps its current item (`aria-current`) in sight. */
+export function Scrolls({
+  label,
+  follows,
+  children,
+}: {
+  label: string;
+  follows?: unknown;
+  children: ComponentChildren;
+}) {
+  const region = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const [box, item] = [region.current, region.current?.querySelector("[aria-current=true]")];
+    if (!box || !item) return;
+    // scrollIntoView would move the whole page on a phone.
+    const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
+    const head = item.closest("table")?.tHead?.offsetHeight ?? 0;
+    const ahead = item.tagName === "TR" ? inner.height : 0;
+    const [above, below] = [outer.top + head - inner.top, inner.bottom + ahead - outer.bottom];
+    if (above > 0) box.scrollTop -= above;
+    else if (below > 0) box.scrollTop += Math.min(below, -above);
+  }, [follows]);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard cannot scroll it otherwise
+    <section ref={region} class="scrolls" aria-label={label} tabIndex={0}>
+      {children}
+    </section>
+  );
+}
+
+export const Remark = ({ children }: { children: ComponentChildren }) => <p class="remark">{children}</p>;

@@ -1,0 +1,227 @@
+/** Expression trees as MathML. */
+
+import type { ComponentChildren, JSX } from "preact";
+import type { Expression, Formula, Operation, Quantity } from "../api/types";
+import { numberStyle } from "../state/preferences";
+import { hovered, type Target } from "../state/selection";
+import { names } from "../state/stage";
+import { lookUp, t } from "../text/catalogue";
+import type { Sign } from "../text/notation";
+import { isRounded, rounded, writeNumber } from "../text/numbers";
+
+const INFIXES: Partial<Record<Operation["op"], string>> = {
+  add: "+",
+  subtract: "−",
+  multiply: "·",
+  divide: "/",
+  "<": "<",
+  "<=": "≤",
+  "=": "=",
+  "!=": "≠",
+  ">=": "≥",
+  ">": ">",
+};
+const MOST_DECIMALS = 12;
+
+const isOperation = (tree: Expression): tree is Operation => typeof tree === "object" && "op" in tree;
+const numberIn = (tree: Expression) =>
+  typeof tree === "number" ? tree : isOperation(tree) ? undefined : tree.value;
+
+function numbersIn(tree: Expression): number[] {
+  if (!isOperation(tree)) return [numberIn(tree) ?? 0];
+  return tree.args.flatMap(numbersIn);
+}
+
+function SignMath({ sign: { base, sub, upright } }: { sign: Sign }) {
+  const letters = <mi class={upright ? "upright" : undefined}>{base}</mi>;
+  return sub ? (
+    <msub>
+      {letters}
+      {sub === "i" ? <mi>{sub}</mi> : <mn>{sub}</mn>}
+    </msub>
+  ) : (
+    letters
+  );
+}
+
+/** A name in running text or a table's head. */
+export function Name({ sign }: { sign: Sign }) {
+  return (
+    <span class="name">
+      {sign.upright ? sign.base : <i>{sign.base}</i>}
+      {sign.sub && <sub>{sign.sub}</sub>}
+    </span>
+  );
+}
+
+function targetOf(tree: Expression): Target | undefined {
+  if (typeof tree === "number") return undefined;
+  // A product such as w·x stands for its synapse.
+  if (isOperation(tree))
+    return tree.op === "multiply"
+      ? tree.args.map(targetOf).find((target) => target?.kind === "synapse")
+      : undefined;
+  if (tree.synapse !== undefined) return { kind: "synapse", index: tree.synapse };
+  return tree.cell !== undefined && tree.name === "value" ? { kind: "cell", id: tree.cell } : undefined;
+}
+
+export function isHovered(target: Target): boolean {
+  const other = hovered.value;
+  return (
+    !!other &&
+    ("id" in target
+      ? "id" in other && other.id === target.id
+      : "index" in other && other.index === target.index)
+  );
+}
+
+export const pointingAt = (target: Target) => ({
+  onPointerEnter: () => {
+    hovered.value = target;
+  },
+  onPointerLeave: () => {
+    hovered.value = null;
+  },
+});
+
+/** Lights up with its arrow or cell on the canvas, and lights them up in turn. */
+function Linked({ target, children }: { target: Target | undefined; children: ComponentChildren }) {
+  if (!target) return <>{children}</>;
+  return (
+    <mrow class={isHovered(target) ? "term lit" : "term"} {...pointingAt(target)}>
+      {children}
+    </mrow>
+  );
+}
+
+const fenced = (inside: ComponentChildren) => (
+  <mrow>
+    <mtext>(</mtext>
+    {inside}
+    <mtext>)</mtext>
+  </mrow>
+);
+
+/** Its spacing is stated, because an operator that starts a piece of a line would get none. */
+function Infix({ isTight, children }: { isTight?: boolean; children: ComponentChildren }) {
+  const space = isTight ? "0.04em" : "0.22em";
+  return (
+    <mo lspace={space} rspace={space}>
+      {children}
+    </mo>
+  );
+}
+
+class Typesetter {
+  constructor(private readonly decimals: number) {}
+
+  number(value: number, className?: string): JSX.Element {
+    return <mn class={className}>{writeNumber(value, { ...numberStyle.value, decimals: this.decimals })}</mn>;
+  }
+
+  /** `guarded` puts a negative number in brackets, as after an operator. */
+  set(tree: Expression, guarded = false, isLinked = true): JSX.Element {
+    const target = isLinked ? targetOf(tree) : undefined;
+    const value = numberIn(tree);
+    let set: JSX.Element;
+    if (value !== undefined) set = guarded && value < 0 ? fenced(this.number(value)) : this.number(value);
+    else if (isOperation(tree)) set = this.operation(tree, guarded, isLinked && !target);
+    else set = <SignMath sign={names.value.quantity(tree as Quantity)} />;
+    return <Linked target={target}>{set}</Linked>;
+  }
+
+  /** The operands with their operators, as pieces between which a line may break. */
+  pieces({ op, args }: Operation, guarded = false, isLinked = true): JSX.Element[] {
+    const isArithmetic = /^[a-z]/.test(op);
+    const isSymbolic = op === "multiply" && args.every((arg) => numberIn(arg) === undefined);
+    return args.map((arg, index) => (
+      <>
+        {index > 0 && <Infix isTight={op === "multiply"}>{isSymbolic ? "\u2062" : INFIXES[op]}</Infix>}
+        {this.set(arg, index > 0 ? isArithmetic : guarded, isLinked)}
+      </>
+    ));
+  }
+
+  private operation(tree: Operation, guarded: boolean, isLinked: boolean): JSX.Element {
+    const { op, args } = tree;
+    const first = (guards: boolean) => this.set(args[0] ?? 0, guards, isLinked);
+    if (INFIXES[op]) return <mrow>{this.pieces(tree, guarded, isLinked)}</mrow>;
+    if (op === "brackets") return fenced(first(false));
+    if (op === "square") return <msup>{[first(true), this.number(2)]}</msup>;
+    if (op === "exp") return <msup>{[<SignMath key="e" sign={{ base: "e" }} />, first(false)]}</msup>;
+    if (op === "negate" || op === "sum_over") {
+      return (
+        <mrow>
+          {op === "negate" ? <mo>−</mo> : <mi class="upright sigma">Σ</mi>}
+          {first(true)}
+        </mrow>
+      );
+    }
+    const isList = op === "max" || op === "min";
+    const separator = <mo>{numberStyle.value.mark === "," ? ";" : ","}</mo>;
+    return (
+      <mrow>
+        <SignMath
+          sign={
+            op === "activation" || op === "threshold" || op === "band"
+              ? { base: "f" }
+              : { base: op, upright: true }
+          }
+        />
+        {fenced(isList ? [first(false), separator, this.set(args[1] ?? 0)] : first(false))}
+      </mrow>
+    );
+  }
+}
+
+/** Enough decimals to keep apart the numbers that a comparison tells apart. */
+function decimalsFor(condition: Operation | undefined): number {
+  const compared = [...new Set((condition ? numbersIn(condition) : []).map(Math.abs))];
+  let { decimals } = numberStyle.value;
+  while (
+    decimals < MOST_DECIMALS &&
+    new Set(compared.map((value) => rounded(value, decimals))).size < compared.length
+  )
+    decimals++;
+  return decimals;
+}
+
+/** Browsers do not break a formula across lines, so a long sum is a row of small ones. */
+export function FormulaView({ formula }: { formula: Formula }) {
+  const { result, expression, condition, assigns } = formula;
+  const decimals = decimalsFor(condition);
+  const setter = new Typesetter(decimals);
+  const isBare = result.value !== undefined && !isOperation(expression);
+  const [first, ...others] =
+    isOperation(expression) && expression.op === "add" ? setter.pieces(expression) : [setter.set(expression)];
+  const isApproximate = [...numbersIn(expression), result.value ?? 0].some((value) =>
+    isRounded(value, decimals),
+  );
+  const outcome = result.value !== undefined && setter.number(result.value, "result");
+  return (
+    <span class="formula">
+      <math>
+        <Linked target={targetOf(result)}>
+          <SignMath sign={names.value.quantity(result)} />
+        </Linked>
+        <Infix>{assigns ? "←" : "="}</Infix>
+        {isBare ? outcome : first}
+      </math>
+      {others.map((piece, index) => (
+        <math key={index}>{piece}</math>
+      ))}
+      {outcome && !isBare && (
+        <math>
+          <Infix>{isApproximate ? "≈" : "="}</Infix>
+          {outcome}
+        </math>
+      )}
+      {condition && (
+        <span>
+          , {lookUp(outcome ? "math.since" : "math.if")} <math>{setter.set(condition)}</math>
+        </span>
+      )}
+      {"frozen" in formula && <span class="aside">{t("synapse.is_frozen")}</span>}
+    </span>
+  );
+}
