@@ -1,9 +1,8 @@
-import { defineConfig } from "vite";
-
-export default defineConfig({
+export default {
   // Relative addresses keep the page working under a path prefix.
   base: "./",
   publicDir: "templates",
+  test: { include: ["tests/page/*.test.ts"] },
   build: {
     outDir: "app/neurode/web/built",
     manifest: "manifest.json",
@@ -13,4 +12,4 @@ export default defineConfig({
     chunkSizeWarningLimit: 2000,
     rolldownOptions: { input: ["static/main.tsx", "static/api-page.ts"] },
   },
-});
+};

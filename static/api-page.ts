@@ -11,3 +11,22 @@ SwaggerUI({
   // Highlighting a long trace freezes the tab.
   syntaxHighlight: false,
 });
+
+/** What Swagger UI leaves out for screen readers and keyboards. */
+const REPAIRS: Record<string, Record<string, string>> = {
+  ".information-container": { role: "banner" },
+  "h3.opblock-tag": { "aria-level": "2" },
+  ".opblock h4": { "aria-level": "3" },
+  ".opblock h5": { "aria-level": "4" },
+  ".body-param__text": { "aria-label": "Request body" },
+  ".examples-select-element": { "aria-label": "Example" },
+  "pre.microlight": { tabindex: "0" },
+};
+
+new MutationObserver(() => {
+  for (const [selector, attributes] of Object.entries(REPAIRS)) {
+    for (const element of document.querySelectorAll(selector)) {
+      for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    }
+  }
+}).observe(document.body, { childList: true, subtree: true });

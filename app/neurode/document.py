@@ -1,7 +1,7 @@
 """The document: network, data, rule and seed as one JSON value, and the run that it describes."""
 
 from itertools import pairwise
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -11,7 +11,7 @@ from neurode.engine.deadline import NEVER, Deadline
 from neurode.engine.graph import Graph
 from neurode.engine.run import Run
 from neurode.engine.state import NO_BOUND, Examples, Schedule, Stage
-from neurode.model.base import Natural, Part, Positive
+from neurode.model.base import LARGEST_JSON_INTEGER, Natural, Part, Positive
 from neurode.model.data import Data, as_examples
 from neurode.model.network import Network
 from neurode.model.training import RandomStart, Stop
@@ -48,6 +48,15 @@ class Document(Part):
     shuffle: bool = False
     """Present the examples in a new random order in each epoch."""
     changes: Annotated[list[Change], Field(max_length=LIMITS.max_changes, fail_fast=True)] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_later_formats(cls, written: Any) -> Any:
+        # Before all else, because such a document's new keys are not the reader's mistake.
+        number = written.get("format") if isinstance(written, dict) else None
+        if type(number) is int and 1 < number <= LARGEST_JSON_INTEGER:
+            raise Problem("unknown_format", value=number, choices=1)
+        return written
 
     @model_validator(mode="after")
     def _check_order_of_changes(self) -> Self:

@@ -1,22 +1,50 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { Network } from "../api/types";
+import type { Data, Doc } from "../api/types";
 import { weightsOf } from "../editing/network";
+import { Plane, type Range, Scale, spanning } from "../plots/Plot";
 import { theme } from "../state/preferences";
 import { fitScale } from "./camera";
 import { centreOf, enclosing, grown } from "./geometry";
-import { type Pen, paintScene } from "./paint";
-import { readPalette } from "./palette";
+import { write } from "./lettering";
+import { fill, type Pen, paintScene, roundedBox } from "./paint";
+import { type Palette, readPalette } from "./palette";
 import { routeSynapses } from "./routes";
 import { cellBox, outputArrowsOf } from "./scene";
 
 const SIZE = { width: 440, height: 220 };
 
-export function Thumbnail({ network }: { network: Network | undefined }) {
+const PLOT = { x: 356, y: 16, size: 68 };
+
+/** Many lessons share one network, so two-input data appears in a corner to tell them apart. */
+function paintData(pen: Pen, palette: Palette, { inputs, targets }: Data): void {
+  if (inputs[0]?.length !== 2 || targets[0]?.length !== 1 || inputs.length > 40) return;
+  const [x, y] = [0, 1].map((axis) =>
+    spanning(
+      inputs.map((row) => row[axis] ?? 0),
+      0.35,
+    ),
+  ) as [Range, Range];
+  const plane = new Plane(
+    new Scale(x, [PLOT.x, PLOT.x + PLOT.size]),
+    new Scale(y, [PLOT.y + PLOT.size, PLOT.y]),
+  );
+  roundedBox(pen, { ...PLOT, width: PLOT.size, height: PLOT.size }, 10);
+  fill(pen, palette.fill);
+  for (const [row, [across = 0, up = 0]] of inputs.entries()) {
+    const isHigh = (targets[row]?.[0] ?? 0) > 0;
+    const mark = { text: isHigh ? "+" : "−", style: "bold", ink: isHigh ? "positive" : "negative" } as const;
+    write(pen, palette, [mark], plane.at({ x: across, y: up }), 32);
+  }
+}
+
+export function Thumbnail({ doc }: { doc: Doc | undefined }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
     const pen = canvas.current?.getContext("2d") as Pen;
     pen.reset();
-    if (!network) return;
+    if (!doc) return;
+    const [{ network }, palette] = [doc, readPalette()];
+    paintData(pen, palette, doc.data);
     const [paths, outputArrows] = [routeSynapses(network), outputArrowsOf(network)];
     const extent = grown(
       enclosing([
@@ -31,13 +59,13 @@ export function Thumbnail({ network }: { network: Network | undefined }) {
     const scene = { network, paths, outputArrows, texts: [], labels: [], textSize: 22 };
     // The picture is shown at half its size.
     paintScene(pen, scene, {
-      palette: readPalette(),
+      palette,
       scale: scale / 2,
       weights: weightsOf(network),
       isSplit: true,
       glows: new Map(),
       focus: null,
     });
-  }, [network, theme.value]);
+  }, [doc, theme.value]);
   return <canvas ref={canvas} class="thumbnail" {...SIZE} />;
 }

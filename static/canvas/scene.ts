@@ -176,7 +176,7 @@ export function extentOf(network: Network, paths: Point[][], textSize: number): 
     const lines = cell.kind === "neuron" ? (thetaOf(cell) ? 2.5 : 1.2) : 0;
     const above = isNeuron && !outputs.has(cell.id) ? 1.2 : 0;
     return [
-      plus(cell.position, -reach - 2 * textSize, -reach - above * textSize),
+      plus(cell.position, -reach - 2.4 * textSize, -reach - above * textSize),
       plus(cell.position, reach + right, reach + lines * textSize),
     ];
   });

@@ -50,8 +50,9 @@ const isStepped = ({ kind }: Activation) => kind === "threshold" || kind === "si
  * targets move between 0 and −1 with them. Other rules work with whatever activation there is.
  */
 export function applyPreset(stage: Stage, preset: Preset): Stage {
-  const kept = stage.rule?.kind === preset.rule.kind ? stage.rule : { rate: stage.rule?.rate };
-  const rule = { ...kept, ...preset.rule } as Rule;
+  const kept =
+    stage.rule?.kind === preset.rule.kind ? stage.rule : stage.rule?.rate && { rate: stage.rule.rate };
+  const rule = { ...(kept || {}), ...preset.rule } as Rule;
   const wanted = preset.activation;
   if (!wanted || !isStepped(wanted)) return { ...stage, rule };
   const adopt = (neuron: Neuron): Neuron => {

@@ -1,6 +1,7 @@
 /** The worked arithmetic of the step, or of the forward pass, that is on show. */
 
 import { signal } from "@preact/signals";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Line, Operation, Phase } from "../api/types";
 import { sensorsOf } from "../editing/network";
 import { frame } from "../state/frame";
@@ -8,9 +9,9 @@ import { isPlaying } from "../state/player";
 import { isProbing, probeInputs, setInput, stopProbing } from "../state/probe";
 import { explainsAll, summary } from "../state/run";
 import { mainNeuron } from "../state/selection";
-import { names, structure } from "../state/stage";
+import { names, rule, structure } from "../state/stage";
 import { MOST_EPOCHS, setStop } from "../state/training";
-import { cursor, doc } from "../state/work";
+import { cursor, doc, opening } from "../state/work";
 import { t } from "../text/catalogue";
 import { cellName, say } from "../text/messages";
 import { Remark, Scrolls } from "../widgets/containers";
@@ -139,24 +140,52 @@ function Outcome() {
   );
 }
 
+/** Ask for the height of the longest step so far, so that the plots below do not jump at every step. */
+function useRoomForLongestStep() {
+  const panel = useRef<HTMLDivElement>(null);
+  const longest = useMemo(() => ({ rems: 0 }), [structure.value.synapses.length, rule.value, opening.value]);
+  useLayoutEffect(() => {
+    const box = panel.current as HTMLDivElement;
+    const observer = new ResizeObserver(() => {
+      const [heading, worked] = [box.firstElementChild, box.querySelector(".worked")];
+      const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+      longest.rems = Math.max(
+        longest.rems,
+        ((heading?.clientHeight ?? 0) + (worked?.clientHeight ?? 0)) / rem + 0.8,
+      );
+      box.style.setProperty("--needed", `${longest.rems}rem`);
+    });
+    observer.observe(box.querySelector(".worked") as Element);
+    return () => observer.disconnect();
+  }, [longest]);
+  return panel;
+}
+
 export function Arithmetic() {
+  const panel = useRoomForLongestStep();
   const { phases } = frame.value;
   const neuron = mainNeuron.value;
   return (
-    <div class="arithmetic" aria-live={isPlaying.value || !cursor.value.record ? "off" : "polite"}>
+    <div
+      ref={panel}
+      class="arithmetic"
+      aria-live={isPlaying.value || !cursor.value.record ? "off" : "polite"}
+    >
       <Heading />
       <Scrolls label={t("arithmetic.name")} follows={cursor.value}>
-        <Outcome />
-        {isProbing.value && <Inputs />}
-        {!neuron && <Remark>{t("arithmetic.no_neuron")}</Remark>}
-        {neuron && !explainsAll.value && (
-          <Remark>{t("arithmetic.one_neuron", { name: cellName(neuron.id) })}</Remark>
-        )}
-        <ol>
-          {phases.map((phase, index) => (
-            <PhaseView key={index} phase={phase} index={index} />
-          ))}
-        </ol>
+        <div class="worked">
+          <Outcome />
+          {isProbing.value && <Inputs />}
+          {!neuron && <Remark>{t("arithmetic.no_neuron")}</Remark>}
+          {neuron && !explainsAll.value && (
+            <Remark>{t("arithmetic.one_neuron", { name: cellName(neuron.id) })}</Remark>
+          )}
+          <ol>
+            {phases.map((phase, index) => (
+              <PhaseView key={index} phase={phase} index={index} />
+            ))}
+          </ol>
+        </div>
       </Scrolls>
     </div>
   );

@@ -65,7 +65,7 @@ export function CanvasBar() {
         <IconButton icon="plus" label={t("view.zoom_in")} onClick={() => zoomBy(1.25)} />
         <IconButton icon="tidy" label={t("edit.tidy")} onClick={tidy} />
       </fieldset>
-      <Hint />
+      {!hasSelection() && <Hint />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import type { Network, Schemas } from "../api/types";
+import type { Doc, Schemas } from "../api/types";
 import { Thumbnail } from "../canvas/Thumbnail";
 import { deleteDraft, listDrafts, openDraft } from "../state/drafts";
 import { fetchExample, openTrusted, reporting, spellOut } from "../state/opening";
@@ -10,12 +10,12 @@ import { closeDialog, Dialog, Remark } from "../widgets/containers";
 import { IconButton } from "../widgets/icons";
 
 function Card({
-  network,
+  doc,
   title,
   about,
   onOpen,
 }: {
-  network?: Network;
+  doc?: Doc;
   title: string;
   about: string;
   onOpen: () => unknown;
@@ -26,7 +26,7 @@ function Card({
   };
   return (
     <button type="button" class="card" onClick={open}>
-      <Thumbnail network={network} />
+      <Thumbnail doc={doc} />
       <strong>{title}</strong>
       <span>{about}</span>
     </button>
@@ -34,14 +34,14 @@ function Card({
 }
 
 function ExampleCard({ id }: { id: string }) {
-  const [network, setNetwork] = useState<Network>();
+  const [doc, setDoc] = useState<Doc>();
   useEffect(() => {
-    reporting(async () => setNetwork((await spellOut(await fetchExample(id))).network));
+    reporting(async () => setDoc(await spellOut(await fetchExample(id))));
   }, [id]);
   const open = () => reporting(async () => openTrusted(await fetchExample(id)));
   return (
     <Card
-      network={network}
+      doc={doc}
       title={lookUp(`example.${id}.title`)}
       about={lookUp(`example.${id}.about`)}
       onOpen={open}
@@ -88,7 +88,7 @@ export function RecentWork() {
           return (
             <li key={draft.key}>
               <Card
-                network={draft.doc.network}
+                doc={draft.doc}
                 title={title}
                 about={dates.format(draft.savedAt)}
                 onOpen={() => openDraft(draft)}

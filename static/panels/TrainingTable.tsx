@@ -49,22 +49,21 @@ function columnsOf(network: Network, names: Names, isBatched: boolean, main: str
       sign: names.quantity({ name, cell }),
       read: (step) => step[part][cell],
     });
-  const ofSynapses = (name: "weight" | "change", part: "changes" | "accumulated" | "weights", prefix = "") =>
-    synapses.map(([synapse]): Column => {
-      const sign = names.quantity({ name, synapse });
-      return {
-        sign: { ...sign, base: prefix + sign.base },
+  const ofSynapses = (name: "weight" | "change", part: "changes" | "accumulated" | "weights") =>
+    synapses.map(
+      ([synapse]): Column => ({
+        sign: names.quantity({ name, synapse }),
         read: (step) => step[part]?.[synapse],
         start: part === "weights" ? (step) => step.weights_before[synapse] : undefined,
         target: { kind: "synapse", index: synapse },
-      };
-    });
+      }),
+    );
   const groups = [
     [...(dummy ? [dummy] : []), ...inputs].map((cell) => ofCell("value", "values")(cell.id)),
     network.outputs.filter((id) => neurons.includes(id)).map(ofCell("target", "targets")),
     neurons.flatMap((id) => [ofCell("net", "nets")(id), ofCell("value", "values")(id)]),
-    ofSynapses("change", "changes"),
-    isBatched ? ofSynapses("change", "accumulated", "Σ") : [],
+    // In a batch, Δw is the running sum, as in the formula beside the table.
+    ofSynapses("change", isBatched ? "accumulated" : "changes"),
     ofSynapses("weight", "weights"),
     [{ sign: { base: "E" }, read: (step: TraceStep) => step.error }],
   ];
@@ -116,7 +115,7 @@ function Stretch({ first, rows, columns }: NonNullable<typeof stretches.value>[n
     step === now && isOnIt ? "now" : step > now ? "later" : "done";
   const openingState = first === now && record ? "later" : stateOf(first, true);
   return (
-    <table class="numbers training">
+    <table class={`numbers training ${columns.length > 13 ? "dense" : ""}`}>
       <thead>
         <tr>
           <th>{t("table.epoch")}</th>

@@ -85,7 +85,7 @@ export const roundTo = (value: number, grain: number): number =>
 const tickText = (value: number) => {
   const isLong = Math.abs(value) >= 1e5;
   const text = isLong
-    ? value.toExponential().replace("e+", "e")
+    ? Number(value.toPrecision(6)).toExponential().replace("e+", "e")
     : writeNumber(value, { decimals: 10, mark: "." });
   return text.replace(".", numberStyle.value.mark);
 };

@@ -41,11 +41,11 @@ function inTurn(points: Point[]): Point[] {
 
 function Picture({ size }: { size: Size }) {
   const examples = shownExamples.value;
+  // Small data around 0 gets a cube around 0, in which the plane is not just a sliver of one corner.
+  const reach = Math.max(0, ...examples.flatMap(({ point }) => point.map(Math.abs)));
+  const isCentred = reach <= 2 && examples.some(({ point }) => point.some((value) => value < 0));
   const ranges = AXES.map((axis) =>
-    spanning(
-      examples.map(({ point }) => point[axis] ?? 0),
-      0.15,
-    ),
+    spanning(isCentred ? [-reach, reach] : examples.map(({ point }) => point[axis] ?? 0), 0.15),
   );
   const { turn, tilt } = view.value;
   const project = (point: number[]) => {
@@ -127,7 +127,6 @@ export function Space() {
     <button
       type="button"
       class="turnable"
-      aria-label={t("plane.turn")}
       title={t("plane.turn")}
       onPointerDown={(event) => {
         last.current = { x: event.clientX, y: event.clientY };
@@ -148,6 +147,7 @@ export function Space() {
         turnBy(...turn);
       }}
     >
+      <span class="unseen">{t("plane.turn")}</span>
       <Plot label={t("plane.about")}>{(size) => <Picture size={size} />}</Plot>
     </button>
   );

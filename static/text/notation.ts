@@ -71,7 +71,8 @@ export class Names {
 
   /** The subscript that says which neuron a net input, a target or a threshold belongs to. */
   private owner(id: string): string | undefined {
-    if (this.neuronCount === 1) return undefined;
+    const isOnlyOutput = this.notation !== "lectureB" && String(this.network.outputs) === id;
+    if (this.neuronCount === 1 || isOnlyOutput) return undefined;
     return this.isLayered && this.notation !== "lectureB" ? spoken(this.cell(id)) : this.numbers.get(id);
   }
 
@@ -107,12 +108,14 @@ export class Names {
         return { base: letters.net, sub, upright: letters.net.length > 1 };
       case "target":
         return { base: this.notation === "lectureA" && this.rule === "perceptron" ? "y" : "t", sub };
+      case "theta":
+        return { base: "θ", sub, upright: true };
       case "output":
       case "rate":
         return { base: letters[name] };
       default:
         return {
-          base: { error: "E", theta: "θ", low: "a", high: "b", batch_size: "m", softmax_total: "Z" }[name],
+          base: { error: "E", low: "a", high: "b", batch_size: "m", softmax_total: "Z" }[name],
           sub,
         };
     }

@@ -142,7 +142,7 @@ function actionFor(event: KeyboardEvent): Shortcut["run"] {
   }
   return Object.values(SHORTCUTS)
     .flat()
-    .find(({ keys }) => keys.includes(chord))?.run;
+    .find(({ keys, run }) => run && keys.includes(chord))?.run;
 }
 
 function onClipboard(event: ClipboardEvent): void {

@@ -186,6 +186,12 @@ function decimalsFor(condition: Operation | undefined): number {
   return decimals;
 }
 
+/** "o = t" says more than "1 = 1". */
+const inSymbols = (condition: Operation): Operation => ({
+  ...condition,
+  args: condition.args.map((arg) => ({ ...(arg as Quantity), value: undefined })),
+});
+
 /** Browsers do not break a formula across lines, so a long sum is a row of small ones. */
 export function FormulaView({ formula }: { formula: Formula }) {
   const { result, expression, condition, assigns } = formula;
@@ -218,7 +224,8 @@ export function FormulaView({ formula }: { formula: Formula }) {
       )}
       {condition && (
         <span>
-          , {lookUp(outcome ? "math.since" : "math.if")} <math>{setter.set(condition)}</math>
+          , {lookUp(outcome ? "math.since" : "math.if")}{" "}
+          <math>{setter.set(condition.op === "=" ? inSymbols(condition) : condition)}</math>
         </span>
       )}
       {"frozen" in formula && <span class="aside">{t("synapse.is_frozen")}</span>}

@@ -58,7 +58,7 @@ FAULTS = {
     "repeated_output": (edited("network.outputs.+", "y1"), "“y1”", {"cells": ["y1"]}),
     "no_outputs": (edited("network.outputs", []), "output arrow", {"cells": ["y1"]}),
     "loop": (on_graph("x1>h h>y y>h"), "h → y → h", {"synapses": [1, 2]}),
-    "hidden_neuron": (on_graph("x1>h x2>h h>y"), "h is a hidden", {"cells": ["h"], "synapses": [0, 1]}),
+    "hidden_neuron": (on_graph("x1>h x2>h h>y"), "h is hidden", {"cells": ["h"], "synapses": [0, 1]}),
     "softmax_not_output": (on_graph("x1>h h>y", activation="softmax"), "h has", {"cells": ["h"]}),
     "softmax_feeds_softmax": (on_graph("x1>h h>y", "h y", "softmax"), "h, y", {"synapses": [1]}),
     "nothing_to_learn": (edited("network.synapses", []), "Connect", {"cells": ["y1"]}),

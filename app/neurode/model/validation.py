@@ -33,7 +33,7 @@ def as_problem(error: Mapping[str, Any], location: Sequence[str | int], written:
     """`location` is where pydantic found `error` in the JSON value `written`."""
     path, culprits, label = _follow(location, written)
     where = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
-    params: dict[str, Any] = {"where": (where or "$") + label, "value": _quote(error.get("input"))}
+    params: dict[str, Any] = {"where": (where or "JSON") + label, "value": _quote(error.get("input"))}
     kind, context = error["type"], error.get("ctx", {})
     if kind == "too_long" and path[-2:-1] == ["network"] and path[-1] in _SIZE_LIMITS:
         return Problem(_SIZE_LIMITS[str(path[-1])], count=len(error["input"]), limit=context["max_length"])
@@ -49,7 +49,7 @@ def as_problem(error: Mapping[str, Any], location: Sequence[str | int], written:
         code = "unknown_choice"
         params |= {"value": _quote(context["tag"]), "choices": context["expected_tags"]}
     elif kind == "literal_error":
-        code = "unknown_format" if path == ["format"] else "unknown_choice"
+        code = "unknown_choice"
         params["choices"] = context["expected"].replace(" or ", ", ")
     else:
         code = _EXPECTED.get(kind, "invalid_value")

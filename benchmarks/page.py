@@ -1,0 +1,131 @@
+"""How quickly the page starts and responds, in headless Chromium."""
+
+import gzip
+import json
+import random
+from collections.abc import Iterator
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any
+
+import httpx
+from playwright.sync_api import Browser, Page
+
+from scripts.chromium import CLASSROOM_HOST, chromium
+from scripts.local_server import local_server
+import itertools
+
+# From an action to the first frame that has been painted with its step.
+_TIME_STEPS = """async ([how, steps]) => {
+    const status = document.querySelector(".status"), slider = document.querySelector("[type=range]");
+    const times = [];
+    for (const step of steps) {
+        const began = performance.now();
+        if (how === "step") document.querySelector(".control.step").click();
+        else { slider.value = step; slider.dispatchEvent(new Event("input")); }
+        do await new Promise(requestAnimationFrame);
+        while (!status.textContent.startsWith(`step ${step.toLocaleString("en")} of`));
+        await new Promise((painted) => setTimeout(painted));
+        times.push(performance.now() - began);
+        await new Promise((rested) => setTimeout(rested, 100 + 17 * Math.random()));
+    }
+    return times;
+}"""
+
+# The moments at which the diagram is drawn anew while the run plays.
+_TIME_FRAMES = """async (seconds) => {
+    const pen = document.querySelector(".diagram canvas").getContext("2d"), reset = pen.reset, moments = [];
+    document.querySelector(".control.play").click();
+    await new Promise((warm) => setTimeout(warm, 1000));
+    pen.reset = () => { moments.push(performance.now()); reset.call(pen); };
+    await new Promise((done) => setTimeout(done, 1000 * seconds));
+    return moments;
+}"""
+_PLAYED_SECONDS = 6
+
+
+def _start_up() -> Iterator[str]:
+    with TemporaryDirectory() as data:
+        for start in ("first", "later"):
+            began = perf_counter()
+            with (
+                local_server("--data-dir", data) as server,
+                httpx.Client(base_url=server.url, timeout=120) as client,
+            ):
+                client.get("/").raise_for_status()
+                served = perf_counter() - began
+                client.post(
+                    "/api/v1/train", json=client.get("/api/v1/examples/and").json()
+                ).raise_for_status()
+                trained = perf_counter() - began
+            yield f"| {start} start: page served | 2 s | {served:.2f} s (first training after {trained:.1f} s) |"
+
+
+def _open(browser: Browser, port: int, document: dict[str, Any]) -> Page:
+    page = browser.new_page(viewport={"width": 1440, "height": 900}, locale="en")
+    page.goto(f"http://{CLASSROOM_HOST}:{port}/")
+    content = json.dumps(document | {"title": "Measured"}).encode()
+    page.locator("[type=file]").set_input_files(
+        {"name": "a.json", "mimeType": "application/json", "buffer": content}
+    )
+    page.locator('[data-text="Measured"]').wait_for()
+    page.locator(".training .later").first.wait_for(timeout=60_000)
+    page.wait_for_timeout(500)
+    return page
+
+
+def _spread(times: list[float]) -> str:
+    return f"median {median(times):.0f} ms, slowest of {len(times)} {max(times):.0f} ms"
+
+
+def _wide_lesson(client: httpx.Client) -> dict[str, Any]:
+    """99 sensors and a dummy cell into 50 linear neurons: all 5,000 weights change at every step."""
+    chance = random.Random(1)
+    shape = {"shape": [99, 50], "activation": {"kind": "linear"}, "start": {}}
+    inputs, targets = (
+        [[round(chance.gauss(), 2) for _ in range(size)] for _ in range(20)] for size in (99, 50)
+    )
+    document: dict[str, Any] = client.post("/api/v1/build/layers", json=shape).json()
+    return document | {
+        "data": {"inputs": inputs, "targets": targets},
+        "rule": {"kind": "delta", "rate": 0.005},
+    }
+
+
+def _in_browser(browser: Browser, port: int, client: httpx.Client) -> Iterator[str]:
+    with browser.new_page() as page:
+        scripts: list[str] = []
+        page.on("request", lambda sent: scripts.append(sent.url) if sent.resource_type == "script" else None)
+        page.goto(f"http://{CLASSROOM_HOST}:{port}/", wait_until="networkidle")
+    size = sum(len(gzip.compress(client.get(httpx.URL(url).path).content, 6)) for url in scripts)
+    yield f"| script on first load, gzipped | 250 kB | {size / 1000:.0f} kB |"
+
+    long_run = client.get("/api/v1/examples/xor").json() | {"stop": {"epochs": 250_000}}
+    with _open(browser, port, long_run) as page:
+        yield f"| Step, on screen | 50 ms | {_spread(page.evaluate(_TIME_STEPS, ['step', list(range(1, 101))]))} |"
+        jumps = page.evaluate(_TIME_STEPS, ["jump", random.Random(1).sample(range(10**6), 50)])
+        yield f"| jump within a million steps, on screen | 100 ms | {_spread(jumps)} |"
+
+    with _open(browser, port, _wide_lesson(client)) as page:
+        page.get_by_label("Playing speed").select_option(label="2×")
+        moments = page.evaluate(_TIME_FRAMES, _PLAYED_SECONDS)
+    gaps = [later - earlier for earlier, later in itertools.pairwise(moments)]
+    rate, slow = len(moments) / _PLAYED_SECONDS, quantiles(gaps, n=20)[-1]
+    yield f"| playing with 5,000 changing synapses | 60 frames/s | {rate:.0f} frames/s, 95% within {slow:.0f} ms |"
+
+
+def main() -> None:
+    print("| what | goal | measured |\n|---|---|---|")
+    print(*_start_up(), sep="\n", flush=True)
+    with (
+        local_server("--allowed-host", CLASSROOM_HOST) as server,
+        httpx.Client(base_url=server.url, timeout=120) as client,
+        chromium() as browser,
+    ):
+        for line in _in_browser(browser, server.port, client):
+            print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+"""Languages, themes and accessibility."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.documents import AND, layer, lesson
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+
+
+def violations(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run()")["violations"]
+    return [
+        (each["id"], node["html"][:120], node["failureSummary"][:260])
+        for each in found
+        for node in each["nodes"]
+    ]
+
+
+def test_an_indonesian_browser_gets_indonesian_with_decimal_commas(open_page):
+    bench = open_page(locale="id-ID")
+    expect(bench.page.locator("html")).to_have_attribute("lang", "id")
+    bench.press("Maju", "Maju")
+    expect(bench.arithmetic).to_contain_text("o=sign(0,7)=1, karena 0,7>0")
+    bench.open_document(lesson(layer([0, 0, 0]), {**AND, "targets": [[0.5]] * 4}, "perceptron"))
+    expect(bench.problem).to_contain_text("Baris 1 memberi target 0,5 untuk o")
+    bench.press("EN")
+    expect(bench.problem).to_contain_text("Row 1 has the target 0.5 for o")
+    bench.page.reload()
+    expect(bench.button("Step")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"color_scheme": "dark"}, {"viewport": {"width": 390, "height": 844}}],
+    ids=["light", "dark", "phone"],
+)
+def test_axe_finds_nothing_on_the_workbench(open_page, options):
+    bench, found = open_page(**options), []
+    page = bench.page
+
+    def audit(ready):
+        expect(page.locator(ready).first).to_be_attached()
+        found.extend(violations(page))
+
+    audit(".phase")
+    bench.press("Step", "Step")
+    bench.spot("cell y").dispatch_event("click")
+    audit(".training .later")
+    for table, picture, ready in (
+        ("Data", "Error surface", ".band"),
+        ("Truth table", "Matrices", ".truth td"),
+        ("Compare", "Activation", ".rival .curve"),
+    ):
+        bench.tab(table)
+        bench.tab(picture)
+        audit(ready)
+    for names, ready in (
+        (["Training settings"], ".menu-panel"),
+        (["View"], ".menu-panel"),
+        (["Examples"], ".card"),
+        (["Share"], "dialog"),
+        (["Help and shortcuts"], "kbd"),
+        (["File", "New network…"], ".builder"),
+        (["File", "Recent work…"], "dialog"),
+    ):
+        bench.press(*names)
+        audit(ready)
+        page.keyboard.press("Escape")
+    bench.tab("Decision plane")
+    bench.open_document(lesson(layer([0] * 4), {"inputs": [[1, 1, 1]], "targets": [[0]]}, "perceptron"))
+    bench.open_file(b"?")
+    audit(".notice.error")
+    bench.open_example("XOR defeats a perceptron")
+    bench.press("Train to end")
+    page.keyboard.press("Shift+P")
+    audit(".presenting .callout")
+    assert sorted(set(found)) == []
+
+
+def test_the_api_page_runs_its_example_offline_and_passes_axe(open_page):
+    page = open_page("docs").page
+    expect(page.get_by_text("Train a document to the end")).to_be_visible()
+    found = violations(page)
+    page.get_by_text("Train a document to the end").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator("#api")).to_contain_text('"stopped": "converged"')
+    assert sorted(set(found + violations(page))) == []
