@@ -1,6 +1,7 @@
 """How quickly the page starts and responds, in headless Chromium."""
 
 import gzip
+import itertools
 import json
 import random
 from collections.abc import Iterator
@@ -14,7 +15,6 @@ from playwright.sync_api import Browser, Page
 
 from scripts.chromium import CLASSROOM_HOST, chromium
 from scripts.local_server import local_server
-import itertools
 
 # From an action to the first frame that has been painted with its step.
 _TIME_STEPS = """async ([how, steps]) => {
@@ -59,7 +59,7 @@ def _start_up() -> Iterator[str]:
                     "/api/v1/train", json=client.get("/api/v1/examples/and").json()
                 ).raise_for_status()
                 trained = perf_counter() - began
-            yield f"| {start} start: page served | 2 s | {served:.2f} s (first training after {trained:.1f} s) |"
+            yield f"| {start} start: page served | 2 s | {served:.2f} s (trains after {trained:.1f} s) |"
 
 
 def _open(browser: Browser, port: int, document: dict[str, Any]) -> Page:
@@ -103,16 +103,18 @@ def _in_browser(browser: Browser, port: int, client: httpx.Client) -> Iterator[s
 
     long_run = client.get("/api/v1/examples/xor").json() | {"stop": {"epochs": 250_000}}
     with _open(browser, port, long_run) as page:
-        yield f"| Step, on screen | 50 ms | {_spread(page.evaluate(_TIME_STEPS, ['step', list(range(1, 101))]))} |"
+        steps = page.evaluate(_TIME_STEPS, ["step", list(range(1, 101))])
+        yield f"| Step, on screen | 50 ms | {_spread(steps)} |"
         jumps = page.evaluate(_TIME_STEPS, ["jump", random.Random(1).sample(range(10**6), 50)])
         yield f"| jump within a million steps, on screen | 100 ms | {_spread(jumps)} |"
 
-    with _open(browser, port, _wide_lesson(client)) as page:
-        page.get_by_label("Playing speed").select_option(label="2×")
-        moments = page.evaluate(_TIME_FRAMES, _PLAYED_SECONDS)
-    gaps = [later - earlier for earlier, later in itertools.pairwise(moments)]
-    rate, slow = len(moments) / _PLAYED_SECONDS, quantiles(gaps, n=20)[-1]
-    yield f"| playing with 5,000 changing synapses | 60 frames/s | {rate:.0f} frames/s, 95% within {slow:.0f} ms |"
+    for pace in (2, 20):
+        with _open(browser, port, _wide_lesson(client)) as page:
+            page.get_by_label("Playing speed").select_option(label=f"{pace}×")
+            moments = page.evaluate(_TIME_FRAMES, _PLAYED_SECONDS)
+        slow = quantiles([later - earlier for earlier, later in pairwise(moments)], n=20)[-1]
+        measured = f"{len(moments) / _PLAYED_SECONDS:.0f} frames/s, 95% within {slow:.0f} ms"
+        yield f"| 5,000 changing synapses, played at {pace}× | 60 frames/s | {measured} |"
 
 
 def main() -> None:

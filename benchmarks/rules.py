@@ -75,7 +75,7 @@ def _measure(client: httpx.Client, kind: str, rows: int, sensors: int, epochs: i
             Perceptron(**common) if kind == "perceptron" else SGDRegressor(learning_rate="constant", **common)
         )
         model.fit(inputs, targets)
-        return np.r_[model.intercept_, model.coef_.ravel()]
+        return np.concatenate([model.intercept_, model.coef_.ravel()], dtype=np.float64)
 
     def in_process() -> Floats:
         return Document.model_validate(written).run().finish().weights

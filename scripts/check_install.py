@@ -46,7 +46,7 @@ def main() -> None:
         scratch = Path(folder)
         os.environ["PATH"] = _path_without_node(scratch)
         venv.create(scratch / "env", with_pip=True, symlinks=True)
-        pip = [scratch / "env/bin/python", "-m", "pip", "--quiet"]
+        pip = [str(scratch / "env/bin/python"), "-m", "pip", "--quiet"]
         # pip builds the wheel from a fresh clone, so this covers a git URL as well.
         subprocess.run([*pip, "wheel", "--no-deps", f"git+{ROOT.as_uri()}"], check=True)
         [wheel] = scratch.glob("neurode-*.whl")

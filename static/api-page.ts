@@ -16,8 +16,7 @@ SwaggerUI({
 const REPAIRS: Record<string, Record<string, string>> = {
   ".information-container": { role: "banner" },
   "h3.opblock-tag": { "aria-level": "2" },
-  ".opblock h4": { "aria-level": "3" },
-  ".opblock h5": { "aria-level": "4" },
+  ".opblock :is(h4, h5)": { "aria-level": "3" },
   ".body-param__text": { "aria-label": "Request body" },
   ".examples-select-element": { "aria-label": "Example" },
   "pre.microlight": { tabindex: "0" },

@@ -1,12 +1,11 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
-import { untilReady } from "./api/client";
-import type { RuleSummary, Schemas } from "./api/types";
+import { api, call, untilReady } from "./api/client";
 import { Workbench } from "./panels/Workbench";
 import { keepWork, resumeWork } from "./state/drafts";
 import { openLink } from "./state/links";
 import { notice } from "./state/notices";
-import { openTrusted } from "./state/opening";
+import { fetchExample, openTrusted } from "./state/opening";
 import { followRun } from "./state/player";
 import { language, theme } from "./state/preferences";
 import { rules } from "./state/stage";
@@ -15,11 +14,6 @@ import { doc } from "./state/work";
 import { titleOf } from "./text/catalogue";
 import { listenForKeysAndFiles } from "./tools/shortcuts";
 import "./styles/index.css";
-
-const sent: { example: Schemas["Document"]; rules: RuleSummary[] } = JSON.parse(
-  document.getElementById("opening")?.textContent ?? "",
-);
-rules.value = sent.rules;
 
 effect(() => {
   const root = document.documentElement;
@@ -36,7 +30,7 @@ async function openFirst(): Promise<void> {
   if (await resumeWork()) notice.value = aboutLink;
   else {
     const failure = aboutLink ?? notice.peek();
-    await openTrusted(sent.example);
+    await openTrusted(await fetchExample("and"));
     notice.value = failure;
   }
 }
@@ -44,7 +38,7 @@ async function openFirst(): Promise<void> {
 untilReady();
 keepWork();
 followRun();
-await openFirst();
+[rules.value] = await Promise.all([call(() => api.GET("/api/v1/rules")), openFirst()]);
 render(<Workbench />, document.getElementById("workbench") as HTMLElement);
 listenForKeysAndFiles();
 addEventListener("hashchange", openLink);

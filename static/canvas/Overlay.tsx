@@ -14,34 +14,36 @@ import { spoken } from "../text/notation";
 import { rename } from "../tools/actions";
 import { tap } from "../tools/taps";
 import { NumberField, TextField } from "../widgets/fields";
-import { camera, reveal } from "./camera";
-import { faults, focus, scene } from "./diagram";
+import { reveal } from "./camera";
+import { faults, focus, paths, placedNetwork, scene } from "./diagram";
 import { along, type Box, boxAround, centreOf } from "./geometry";
 import { MOST_DETAILED_SYNAPSES } from "./routes";
 import { cellBox } from "./scene";
+import { camera } from "./transform";
 
 const MOST_BUTTONS = 300;
 const targetKey = (target: Target) =>
   "id" in target ? `${target.kind} ${target.id}` : `weight ${target.index}`;
 
 function boxOf(target: Target): Box | undefined {
-  const { network, labels, texts, paths } = scene.value;
   if ("index" in target) {
-    const path = paths[target.index];
+    const path = paths.value[target.index];
     return (
-      labels.find((label) => label.index === target.index)?.box ?? (path && boxAround(along(path, 0.5), 16))
+      scene.value.labels.find((label) => label.index === target.index)?.box ??
+      (path && boxAround(along(path, 0.5), 16))
     );
   }
-  if (target.kind === "input") return texts.find((text) => text.target && text.cell === target.id)?.box;
-  const cell = network.cells.find(({ id }) => id === target.id);
+  if (target.kind === "input")
+    return scene.value.texts.find((text) => text.target && text.cell === target.id)?.box;
+  const cell = placedNetwork.value.cells.find(({ id }) => id === target.id);
   return cell && cellBox(cell);
 }
 
-function describeCell(cell: Cell): string {
+function describeCell(cell: Cell, withActivity: boolean): string {
   const name = cellName(cell.id);
   if (cell.kind !== "neuron") return t(`describe.${cell.kind}`, { name });
-  const role = scene.value.network.outputs.includes(cell.id) ? "describe.output" : "describe.hidden";
-  const [net, value] = [frame.value.nets.get(cell.id), frame.value.values.get(cell.id)];
+  const role = placedNetwork.value.outputs.includes(cell.id) ? "describe.output" : "describe.hidden";
+  const [net, value] = !withActivity ? [] : [frame.value.nets.get(cell.id), frame.value.values.get(cell.id)];
   const what = t(role, { name, activation: t(`activation.${cell.activation.kind}`) });
   return net === undefined || value === undefined
     ? what
@@ -49,7 +51,7 @@ function describeCell(cell: Cell): string {
 }
 
 function describeSynapse(index: number): string {
-  const { source = "", target = "", frozen } = scene.value.network.synapses[index] ?? {};
+  const { source = "", target = "", frozen } = placedNetwork.value.synapses[index] ?? {};
   const kind = inspection.fresh.value?.value?.connections[index];
   const what = t("describe.synapse", {
     name: spoken(names.value.weight(index)),
@@ -86,7 +88,7 @@ function Spot({ target, label, isSelected }: { target: Target; label: string; is
 }
 
 function Spots() {
-  const { network, texts } = scene.value;
+  const network = placedNetwork.value;
   const isDense = network.synapses.length > MOST_DETAILED_SYNAPSES;
   const listed = [...network.synapses.entries()].filter(
     ([, { target }]) => !isDense || target === focus.value?.neuron,
@@ -101,7 +103,7 @@ function Spots() {
         <Spot
           key={`cell ${cell.id}`}
           target={{ kind: "cell", id: cell.id }}
-          label={describeCell(cell)}
+          label={describeCell(cell, !isDense || selectedIds.value.has(cell.id))}
           isSelected={selectedIds.value.has(cell.id)}
         />
       ))}
@@ -114,7 +116,7 @@ function Spots() {
         />
       ))}
       {!isDense &&
-        texts.map(
+        scene.value.texts.map(
           ({ target, cell }) =>
             target && (
               <Spot
@@ -150,7 +152,7 @@ function editorFor(target: Target, onDone: () => void): JSX.Element {
       />
     );
   }
-  const cell = scene.value.network.cells.find(({ id }) => id === target.id);
+  const cell = placedNetwork.value.cells.find(({ id }) => id === target.id);
   return (
     <TextField
       label={t("cell.name")}

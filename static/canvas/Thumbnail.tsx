@@ -56,7 +56,7 @@ export function Thumbnail({ doc }: { doc: Doc | undefined }) {
     );
     const [scale, middle] = [fitScale(extent, SIZE, 0.6), centreOf(extent)];
     pen.transform(scale, 0, 0, scale, SIZE.width / 2 - scale * middle.x, SIZE.height / 2 - scale * middle.y);
-    const scene = { network, paths, outputArrows, texts: [], labels: [], textSize: 22 };
+    const scene = { network, paths, outputArrows, texts: [], labels: [], textSize: 0, labelSize: 0 };
     // The picture is shown at half its size.
     paintScene(pen, scene, {
       palette,

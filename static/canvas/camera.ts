@@ -10,10 +10,10 @@ import { opening } from "../state/work";
 import { paths, placedNetwork, targetAt, textSize } from "./diagram";
 import { type Box, centreOf, contains } from "./geometry";
 import { extentOf } from "./scene";
+import { camera } from "./transform";
 
 const SCALES: [number, number] = [0.004, 4];
 
-export const camera = signal(zoomIdentity);
 export const viewport = signal({ width: 0, height: 0 });
 export const isSpaceHeld = signal(false);
 

@@ -17,9 +17,12 @@ import {
 import { names, structure } from "../state/stage";
 import { contains, distance, distanceToPath, grown } from "./geometry";
 import { fontsLoaded } from "./lettering";
-import type { Glows } from "./paint";
+import { type Glows, SMALLEST_LEGIBLE_TEXT } from "./paint";
 import { MOST_DETAILED_SYNAPSES, RADIUS, routeSynapses } from "./routes";
 import { buildScene, handleOf } from "./scene";
+import { camera } from "./transform";
+
+const FEW_CELLS = 40;
 
 const draggedTo = computed(() => draft.value.positions);
 
@@ -47,6 +50,15 @@ export const focus = computed(() => {
   return sources.length ? { neuron, cells: new Set([neuron, ...sources]) } : null;
 });
 
+/** The weights of a neuron in focus stay readable however far the view is zoomed out. */
+const labelSize = computed(() =>
+  Math.max(0.9 * textSize.value, focus.value ? Math.ceil(11 / camera.value.k) : 0),
+);
+
+const isCaptioned = computed(
+  () => structure.value.cells.length <= FEW_CELLS || textSize.value * camera.value.k >= SMALLEST_LEGIBLE_TEXT,
+);
+
 export const scene = computed(() => {
   fontsLoaded.value;
   return buildScene({
@@ -55,7 +67,9 @@ export const scene = computed(() => {
     frame: frame.value,
     names: names.value,
     textSize: textSize.value,
+    labelSize: labelSize.value,
     isSplit: isSplit.value,
+    isCaptioned: isCaptioned.value,
     focused: focus.value?.neuron ?? null,
   });
 });

@@ -9,7 +9,7 @@ export interface Wish {
   height: number;
 }
 
-const SHARES = [0.5, 0.44, 0.56, 0.38, 0.62, 0.32, 0.68, 0.26, 0.74, 0.2, 0.8, 0.15];
+const SHARES = [0.5, 0.44, 0.56, 0.38, 0.62, 0.32, 0.68, 0.26, 0.74, 0.2, 0.8, 0.15, 0.1];
 const SAMPLES = Array.from({ length: 21 }, (_, index) => index / 20);
 const MARGIN = 3;
 const ATTEMPTS = 8;

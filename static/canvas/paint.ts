@@ -1,8 +1,9 @@
 /** Draws a scene. */
 
 import type { Cell, Neuron, Point } from "../api/types";
-import { along, type Box, between, centreOf, distance, grown } from "./geometry";
+import { type Box, between, centreOf, distance, grown } from "./geometry";
 import { GLYPHS, zeroLineOf } from "./glyphs";
+import { paintHairlines } from "./hairlines";
 import { write } from "./lettering";
 import { type Ink, inkOf, type Palette } from "./palette";
 import { MOST_DETAILED_SYNAPSES, RADIUS } from "./routes";
@@ -16,8 +17,10 @@ export type Glows = Map<string | number, Ink>;
 export interface Look {
   palette: Palette;
   scale: number;
-  /** The weights that set the arrows' widths and colours. They glide between steps. */
-  weights: ArrayLike<number>;
+  /** The weights that set the arrows' widths and colours. */
+  weights: number[];
+  /** Between two steps, the arrows have glided this share of the way from these weights. */
+  glide?: { from: number[]; share: number };
   isSplit: boolean;
   glows: Glows;
   /** With a neuron in focus, only it and the cells that feed it are at full strength. */
@@ -25,7 +28,7 @@ export interface Look {
 }
 
 const DIMMED = 0.22;
-const SMALLEST_LEGIBLE_TEXT = 5;
+export const SMALLEST_LEGIBLE_TEXT = 5;
 
 export function trace(pen: Pen, path: Point[]): void {
   pen.moveTo(path[0]?.x ?? 0, path[0]?.y ?? 0);
@@ -66,22 +69,14 @@ export function arrow(pen: Pen, path: Point[], colour: string, width: number, da
   fill(pen, colour);
 }
 
-function largest(weights: ArrayLike<number>): number {
-  let most = 0.5;
-  for (let index = 0; index < weights.length; index++)
-    most = Math.max(most, Math.abs(weights[index] as number));
-  return most;
-}
-
 function paintArrows(pen: Pen, scene: Scene, look: Look, indices: number[]): void {
   const labelled = new Set(scene.labels.map((label) => label.index));
-  const most = largest(look.weights);
+  const { from = look.weights, share = 1 } = look.glide ?? {};
+  const weightOf = (index: number) =>
+    (look.weights[index] as number) * share + (from[index] as number) * (1 - share);
+  const most = Math.max(0.5, ...indices.map((index) => Math.abs(weightOf(index))));
   for (const index of indices) {
-    const [path, weight = 0, glow] = [
-      scene.paths[index] as Point[],
-      look.weights[index],
-      look.glows.get(index),
-    ];
+    const [path, weight, glow] = [scene.paths[index] as Point[], weightOf(index), look.glows.get(index)];
     const width = Math.max(1.6 + (3.4 * Math.abs(weight)) / most, 1 / look.scale);
     const isDim = look.focus && scene.network.synapses[index]?.target !== look.focus.neuron && !glow;
     if (glow) {
@@ -98,32 +93,6 @@ function paintArrows(pen: Pen, scene: Scene, look: Look, indices: number[]): voi
       look.palette[inkOf(weight)],
       width,
       weight < 0 && !labelled.has(index) ? [4 * width, 2 * width] : [],
-    );
-  }
-}
-
-/** Thousands of arrows as hairlines, one path per colour. A negative one has a gap in its middle. */
-function paintHairlines(pen: Pen, scene: Scene, look: Look): void {
-  const most = largest(look.weights);
-  const groups: Point[][][] = Array.from({ length: 6 }, () => []);
-  for (const [index, path] of scene.paths.entries()) {
-    const weight = look.weights[index] as number;
-    const strength = Math.min(2, Math.floor((3 * Math.abs(weight)) / most));
-    groups[2 * strength + Number(weight < 0)]?.push(path);
-  }
-  for (const [group, paths] of groups.entries()) {
-    pen.beginPath();
-    for (const path of paths) {
-      if (group % 2 && path.length === 2) {
-        trace(pen, [path[0] as Point, along(path, 0.4)]);
-        trace(pen, [along(path, 0.6), path[1] as Point]);
-      } else trace(pen, path);
-    }
-    pen.globalAlpha = ([0.12, 0.35, 0.8][group >> 1] as number) * (look.focus ? DIMMED : 1);
-    stroke(
-      pen,
-      look.palette[group % 2 ? "negative" : "positive"],
-      1 / (look.scale * devicePixelRatio) - 1e-6,
     );
   }
 }
@@ -174,19 +143,23 @@ export function paintScene(pen: Pen, scene: Scene, look: Look): void {
     pen.globalAlpha = focus && !focus.cells.has(cell) ? DIMMED : 1;
   };
   pen.lineJoin = "round";
+  let detailed = [...scene.paths.keys()];
+  if (detailed.length > MOST_DETAILED_SYNAPSES) {
+    pen.globalAlpha = focus ? DIMMED : 1;
+    paintHairlines(pen, scene.paths, look.weights, look.glide?.share ?? 1, [
+      palette.positive,
+      palette.negative,
+    ]);
+    detailed = detailed
+      .filter((index) => glows.has(index) || scene.network.synapses[index]?.target === focus?.neuron)
+      .slice(0, MOST_DETAILED_SYNAPSES);
+  }
   for (const cell of scene.network.cells) {
     const glow = glows.get(cell.id);
     if (!glow) continue;
     pen.globalAlpha = glow === "accent-soft" ? 1 : 0.35;
     outline(pen, cell, 9);
     fill(pen, palette[glow]);
-  }
-  let detailed = [...scene.paths.keys()];
-  if (detailed.length > MOST_DETAILED_SYNAPSES) {
-    paintHairlines(pen, scene, look);
-    detailed = detailed
-      .filter((index) => glows.has(index) || scene.network.synapses[index]?.target === focus?.neuron)
-      .slice(0, MOST_DETAILED_SYNAPSES);
   }
   paintArrows(pen, scene, look, detailed);
   for (const { cell, path } of scene.outputArrows) {
@@ -199,22 +172,21 @@ export function paintScene(pen: Pen, scene: Scene, look: Look): void {
     outline(pen, cell);
     fill(pen, palette[cell.kind === "dummy" ? "fill" : "panel"]);
     const edge = palette[glow && glow !== "accent-soft" ? glow : "ink"];
-    stroke(pen, edge, Math.max(2, 1 / scale), cell.kind === "dummy" && isLegible ? [6, 4] : []);
+    stroke(pen, edge, Math.max(2, 1 / scale), cell.kind === "dummy" && scale > 0.15 ? [6, 4] : []);
     if (cell.kind === "neuron" && look.isSplit && scale > 0.12) paintInsides(pen, cell, palette);
   }
-  if (isLegible) {
-    for (const { runs, box, cell } of scene.texts) {
-      dimUnlessFeeding(cell);
-      write(pen, palette, runs, centreOf(box), scene.textSize);
-    }
-    pen.globalAlpha = 1;
-    for (const { runs, box, index, isChanged } of scene.labels) {
-      const glow = glows.get(index);
-      roundedBox(pen, grown(box, -1), box.height / 2);
-      fill(pen, palette.panel);
-      stroke(pen, palette[glow ?? (isChanged ? "accent" : "line")], glow ? 2.5 : 1.4);
-      write(pen, palette, runs, centreOf(box), scene.textSize * 0.9);
-    }
+  for (const { runs, box, cell } of isLegible ? scene.texts : []) {
+    dimUnlessFeeding(cell);
+    write(pen, palette, runs, centreOf(box), scene.textSize);
   }
   pen.globalAlpha = 1;
+  for (const { runs, box, index, isChanged } of scene.labelSize * scale >= SMALLEST_LEGIBLE_TEXT
+    ? scene.labels
+    : []) {
+    const glow = glows.get(index);
+    roundedBox(pen, grown(box, -1), box.height / 2);
+    fill(pen, palette.panel);
+    stroke(pen, palette[glow ?? (isChanged ? "accent" : "line")], scene.labelSize / (glow ? 8 : 14));
+    write(pen, palette, runs, centreOf(box), scene.labelSize);
+  }
 }

@@ -9,7 +9,7 @@ import { draft, tool } from "../state/selection";
 import { isPresenting } from "../state/view";
 import { n } from "../text/catalogue";
 import { sketch } from "../tools/gestures";
-import { camera, viewport } from "./camera";
+import { viewport } from "./camera";
 import { focus, glows, handleCell, isSplit, scene } from "./diagram";
 import { along, boxAround, GRID } from "./geometry";
 import { measure, write } from "./lettering";
@@ -17,26 +17,28 @@ import { arrow, fill, type Pen, paintScene, roundedBox, stroke } from "./paint";
 import { inkOf, type Palette, readPalette } from "./palette";
 import { MOST_DETAILED_SYNAPSES } from "./routes";
 import { handleOf } from "./scene";
+import { camera } from "./transform";
 
 const MOTION_MS = 600;
 
 interface Motion {
   began: number;
   duration: number;
-  from: ArrayLike<number>;
+  from: number[];
   /** Whether values travel along the arrows, as well as the widths gliding. */
   travels: boolean;
 }
 
 const inputsOf = ({ values, nets }: Frame) => String([...values].filter(([id]) => !nets.has(id)));
 
-function motionBetween(last: Frame, next: Frame, drawn: ArrayLike<number>): Motion | null {
-  if (reducesMotion.peek() || draft.peek().network || drawn.length !== next.weights.length) return null;
+function motionBetween(last: Frame, next: Frame): Motion | null {
+  if (reducesMotion.peek() || draft.peek().network || last.weights.length !== next.weights.length)
+    return null;
   const isNewPass = next.record
     ? true
     : !last.record && inputsOf(last) !== inputsOf(next) && last.values.size === next.values.size;
   const duration = isPlaying.peek() ? Math.min(MOTION_MS, 1200 / preferences.pace.chosen.peek()) : MOTION_MS;
-  return { began: performance.now(), duration, from: drawn, travels: isNewPass && duration > 300 };
+  return { began: performance.now(), duration, from: last.weights, travels: isNewPass && duration > 300 };
 }
 
 function paintTravellers(pen: Pen, palette: Palette, share: number): void {
@@ -88,7 +90,6 @@ export function attachRenderer(canvas: HTMLCanvasElement): () => void {
   const pen = canvas.getContext("2d") as Pen;
   let [palette, paletteTheme] = [readPalette(), theme.peek()];
   let [lastFrame, request] = [frame.peek(), 0];
-  let drawn: ArrayLike<number> = [];
   let motion: Motion | null = null;
 
   function paint(): void {
@@ -99,18 +100,14 @@ export function attachRenderer(canvas: HTMLCanvasElement): () => void {
       Object.assign(canvas, { width: across, height: down });
     if (paletteTheme !== theme.peek()) [palette, paletteTheme] = [readPalette(), theme.peek()];
     const share = motion ? Math.min(1, (performance.now() - motion.began) / motion.duration) : 1;
-    const from = motion?.from ?? weights;
-    drawn =
-      share < 1
-        ? weights.map((weight, index) => weight * share + (from[index] as number) * (1 - share))
-        : weights;
     pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.transform(k, 0, 0, k, x, y);
     const look = {
       palette,
       scale: k,
-      weights: drawn,
+      weights,
+      glide: motion?.from.length === weights.length ? { from: motion.from, share } : undefined,
       isSplit: isSplit.peek(),
       glows: glows.peek(),
       focus: focus.peek(),
@@ -125,7 +122,7 @@ export function attachRenderer(canvas: HTMLCanvasElement): () => void {
     effect(() => moveGrid(canvas)),
     effect(() => {
       if (frame.value !== lastFrame) {
-        const next = motionBetween(lastFrame, frame.value, drawn);
+        const next = motionBetween(lastFrame, frame.value);
         // A forward pass arrives just after its inputs were set, and must not cut their journey short.
         const isUnderWay = motion?.travels && request && next && !next.travels && !frame.value.record;
         motion = isUnderWay ? motion : next;

@@ -10,8 +10,10 @@ export const MOST_DETAILED_SYNAPSES = 150;
 
 const GAP = 4;
 const CLEARANCE = 26;
+/** How far below a neuron's centre its captions are. */
+const CAPTIONS = 84;
 const CURVE_POINTS = 24;
-const BOWS = [0, 90, -90, 150, -150, 220, -220];
+const BOWS = [0, 50, -50, 90, -90, 150, -150, 220, -220];
 const TWO_WAY_BOWS = [46, 100, 160, 230];
 
 /** Where a line from the cell's centre toward a point leaves its square, diamond or circle. */
@@ -57,12 +59,12 @@ export function routeSynapses(network: Network): Point[][] {
     const bows = keys.has(keyOf({ source: target.id, target: source.id })) ? TWO_WAY_BOWS : BOWS;
     const isClear = (bow: number) => {
       const path = bowed(source, target, bow);
-      return network.cells.every(
-        (cell) =>
-          cell === source ||
-          cell === target ||
-          distanceToPath(path, cell.position) > RADIUS[cell.kind] + CLEARANCE,
-      );
+      const keepsOff = (centre: Point, radius: number) => distanceToPath(path, centre) > radius;
+      const misses = ({ kind, position }: Cell) =>
+        keepsOff(position, RADIUS[kind] + CLEARANCE) &&
+        (kind !== "neuron" ||
+          (keepsOff(plus(position, 0, CAPTIONS), 56) && keepsOff(plus(position, 0, -CAPTIONS), 28)));
+      return network.cells.every((cell) => cell === source || cell === target || misses(cell));
     };
     return bowed(source, target, (isDetailed ? bows.find(isClear) : undefined) ?? (bows[0] as number));
   });

@@ -33,6 +33,7 @@ export interface Scene {
   texts: Text[];
   labels: Label[];
   textSize: number;
+  labelSize: number;
 }
 
 export interface Setting {
@@ -41,13 +42,15 @@ export interface Setting {
   frame: Frame;
   names: Names;
   textSize: number;
+  labelSize: number;
   /** Whether neurons show Σ and their activation, rather than their name. */
   isSplit: boolean;
+  /** A large network seen from afar has no room for names and values. */
+  isCaptioned: boolean;
   focused: string | null;
 }
 
 const MOST_LABELS = 48;
-const MOST_CAPTIONED_CELLS = 400;
 const OUTPUT_ARROW = 70;
 
 export const cellBox = (cell: Cell): Box => boxAround(cell.position, 2 * RADIUS[cell.kind]);
@@ -116,7 +119,7 @@ function labelRuns(index: number, brevity: number, { frame, names, network }: Se
 
 function weightLabels(setting: Setting, obstacles: Box[]): Label[] {
   const { network, paths, frame, focused } = setting;
-  const size = setting.textSize * 0.9;
+  const size = setting.labelSize;
   const all = [...network.synapses.keys()];
   const place = (indices: number[], brevity: number) => {
     const runs = indices.map((index) => labelRuns(index, brevity, setting));
@@ -152,9 +155,9 @@ export function outputArrowsOf(network: Network): Scene["outputArrows"] {
 }
 
 export function buildScene(setting: Setting): Scene {
-  const { network, paths, textSize } = setting;
+  const { network, paths, textSize, labelSize } = setting;
   const outputs = new Set(network.outputs);
-  const captioned = network.cells.length > MOST_CAPTIONED_CELLS ? [] : network.cells;
+  const captioned = setting.isCaptioned ? network.cells : [];
   const texts = captioned.flatMap((cell) => captions(cell, outputs.has(cell.id), setting));
   const obstacles = [...network.cells.map(cellBox), ...texts.map((text) => text.box)];
   return {
@@ -164,6 +167,7 @@ export function buildScene(setting: Setting): Scene {
     texts,
     labels: weightLabels(setting, obstacles),
     textSize,
+    labelSize,
   };
 }
 

@@ -19,7 +19,7 @@ import { Captioned, NumberField } from "../widgets/fields";
 import { FormulaView, Name } from "../widgets/math";
 
 const MOST_LINES = 12;
-const MOST_TERMS = 16;
+const MOST_TERMS = 32;
 const MOST_INPUT_FIELDS = 12;
 const showsEverything = signal(false);
 

@@ -1,6 +1,7 @@
 /** The strip along the bottom of the canvas: view controls, then the selection's properties or a hint. */
 
-import { camera, fit, zoomBy } from "../canvas/camera";
+import { fit, zoomBy } from "../canvas/camera";
+import { camera } from "../canvas/transform";
 import { inspection } from "../state/frame";
 import { layerSize, pendingSources, tool } from "../state/selection";
 import { structure } from "../state/stage";

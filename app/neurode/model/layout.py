@@ -6,7 +6,7 @@ from neurode.model.network import Network, Position
 
 GRID = 20
 COLUMN_GAP = 440
-WIDEST_COLUMN_GAP = 900
+WIDEST_GAP_FOR_LABELS = 900
 GAP_PER_SYNAPSE = 50
 SENSOR_GAP = 140
 NEURON_GAP = 220
@@ -30,10 +30,15 @@ def tidy(network: Network, layers: dict[str, int]) -> dict[str, Position]:
     spots: dict[str, tuple[float, float]] = {}
     column_x: dict[int, float] = {}
     x, previous = 0.0, 0
+    tallest = max(
+        (len(members) * (neuron_gap if layer else SENSOR_GAP) for layer, members in columns.items()),
+        default=0,
+    )
     for layer, members in sorted(columns.items()):
         if previous:
-            # Weight labels need more room as the arrows between two columns multiply.
-            x += min(max(COLUMN_GAP, GAP_PER_SYNAPSE * (previous + 1) * len(members)), WIDEST_COLUMN_GAP)
+            # Weight labels need more room as arrows multiply, and tall columns need a screen's shape.
+            for_labels = min(GAP_PER_SYNAPSE * (previous + 1) * len(members), WIDEST_GAP_FOR_LABELS)
+            x += max(COLUMN_GAP, for_labels, tallest / (len(columns) - 1))
         gap = neuron_gap if layer else SENSOR_GAP
         for row, cell_id in enumerate(members):
             spots[cell_id] = x, (row - (len(members) - 1) / 2) * gap

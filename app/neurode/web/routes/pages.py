@@ -7,11 +7,8 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.templating import Jinja2Templates
-from pydantic_core import to_jsonable_python
 
 from neurode.messages import catalogue
-from neurode.operations.examples import example
-from neurode.operations.rules import list_rules
 from neurode.web.calls import language_of
 
 BUILT = Path(__file__).parent.parent / "built"
@@ -27,10 +24,10 @@ def _chunks(manifest: dict[str, Any], name: str) -> Iterator[dict[str, Any]]:
     yield manifest[name]
 
 
-def _page(request: Request, template: str, entry: str, **context: object) -> Response:
+def _page(request: Request, template: str, entry: str) -> Response:
     chunks = list(_chunks(json.loads((BUILT / "manifest.json").read_bytes()), entry))
     language = language_of(request)
-    context |= {
+    context = {
         "language": language,
         "words": catalogue(language),
         "script": chunks[-1]["file"],
@@ -42,12 +39,7 @@ def _page(request: Request, template: str, entry: str, **context: object) -> Res
 
 @router.get("/")
 def workbench(request: Request) -> Response:
-    # Sent with the page, so that its first frame needs no further call.
-    opening = {
-        "example": example("and").model_dump(exclude_unset=True),
-        "rules": to_jsonable_python(list_rules()),
-    }
-    return _page(request, "workbench.html", "static/main.tsx", opening=opening)
+    return _page(request, "workbench.html", "static/main.tsx")
 
 
 @router.get("/docs")
