@@ -1,10 +1,10 @@
 """How quickly the page starts and responds, in headless Chromium."""
 
 import gzip
-import itertools
 import json
 import random
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter
