@@ -95,6 +95,27 @@ function cutOf({ normal, bias }: Pick<Boundary, "normal" | "bias">, edge: number
   return partAbove(corners, (point) => side * (dot(normal, point) + bias - edge));
 }
 
+/** Each side is strewn with its sign, so that colour alone does not tell them apart. */
+function SidePatterns() {
+  return (
+    <defs>
+      {Object.entries({ high: "M10 13h6M13 10v6", low: "M10 13h6" }).map(([side, sign]) => (
+        <pattern
+          key={side}
+          id={`${side}-side`}
+          class={`side-pattern ${side}`}
+          width={26}
+          height={26}
+          patternUnits="userSpaceOnUse"
+        >
+          <rect width={26} height={26} />
+          <path d={sign} />
+        </pattern>
+      ))}
+    </defs>
+  );
+}
+
 function Shading({ plane }: { plane: Plane }) {
   const [main, grid] = [mainBoundary.value, regions.latest.value];
   const everything = plane.path(cutOf({ normal: [], bias: 1 }, 0).area);
@@ -165,7 +186,14 @@ function DraggableLine({ plane, boundary, em }: { plane: Plane; boundary: Bounda
     draft.value = {};
   }
   return (
-    <g class="draggable" onPointerMove={drag} onPointerUp={drop} onPointerCancel={drop}>
+    // touch-action has no effect inside an SVG, so the page is kept from scrolling here.
+    <g
+      class="draggable"
+      onTouchStart={(event) => event.preventDefault()}
+      onPointerMove={drag}
+      onPointerUp={drop}
+      onPointerCancel={drop}
+    >
       {ends && <path class="grip" d={plane.path(ends)} onPointerDown={take([0, 1])} />}
       {knobs?.map((knob, place) => {
         const { x, y } = plane.at(knob);
@@ -228,6 +256,7 @@ function Picture({ size }: { size: Size }) {
   return (
     <>
       <Clipped plane={plane}>
+        <SidePatterns />
         <Shading plane={plane} />
       </Clipped>
       <Axes

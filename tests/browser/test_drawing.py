@@ -57,7 +57,7 @@ def test_and_by_touch_alone(open_page, size):
     assert bench.page.evaluate("document.documentElement.scrollWidth") == size[0]
 
 
-def test_fingers_move_a_cell_pan_and_pinch(open_page):
+def test_fingers_move_a_cell_pan_pinch_and_turn_the_line(open_page):
     bench = open_page(viewport={"width": 820, "height": 1180}, has_touch=True, is_mobile=True)
     screen = bench.page.context.new_cdp_session(bench.page)
 
@@ -82,6 +82,9 @@ def test_fingers_move_a_cell_pan_and_pinch(open_page):
     x, y = bench.on_canvas(0.8, 0.25)
     swipe(((x - 30, y), -30, 0), ((x + 30, y), 30, 0))
     assert bench.spot("cell y").bounding_box()["width"] == pytest.approx(2 * width, rel=0.05)
+    swipe((bench.centre(bench.page.locator(".knob").first), 90, -40))
+    expect(bench.page.locator(".equation-line")).not_to_contain_text("0.4x1")
+    assert bench.page.evaluate("scrollY") == 0
 
 
 def test_and_by_keyboard_alone(bench):
