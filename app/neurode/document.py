@@ -76,7 +76,8 @@ class Document(Part):
 
     def run(self, cache: CheckpointCache | None = None, deadline: Deadline = NEVER) -> Run:
         """Check that the document can be trained, and make its run. No step is taken yet."""
-        rule, *later_rules = self.rules()
+        rules = self.rules()
+        rule = rules[0]
         data, graph = self.data or Data(inputs=[]), Graph(self.network)
         examples = Examples(*as_examples(self.network, data))
         weights = self.network.wiring.weights
@@ -84,13 +85,14 @@ class Document(Part):
             weights = random_weights(self.network, self.start, self.seed)
         rule.check(graph, examples)
         stages = [Stage(0, graph, examples, rule.kernel(), rule.learning(), weights)]
-        for change, rule in zip(self.changes, later_rules, strict=True):
+        for change, (earlier, rule) in zip(self.changes, pairwise(rules), strict=True):
             deadline.enforce()
             try:
                 if change.network or change.data:
                     data, graph = change.data or data, Graph(change.network) if change.network else graph
                     examples = Examples(*as_examples(graph.network, data))
-                rule.check(graph, examples)
+                if change.network or change.data or not rule.suits_what_suits(earlier):
+                    rule.check(graph, examples)
             except Problem as problem:
                 problem.change_step = change.step
                 raise

@@ -42,6 +42,11 @@ def message(code: str, **params: Param) -> Message:
     return {"code": code, "params": params, "text": sentence(code, params)}
 
 
+def row_numbers(rows: list[int]) -> str:
+    """Rows as people count them, from 1."""
+    return listing([str(row + 1) for row in rows])
+
+
 def listing(names: list[str], separator: str = ", ", most: int = 12) -> str:
     """Join names for a sentence, cutting a list that nobody would read."""
     return separator.join(names if len(names) <= most else [*names[: most - 1], "…", names[-1]])

@@ -20,7 +20,8 @@ class Limits(BaseSettings):
     max_seconds: PositiveFloat = 10
     max_epochs: PositiveInt = 1_000_000
     max_changes: PositiveInt = 1_000
-    max_trace_size: PositiveInt = 250_000
+    max_trace_size: PositiveInt = 2_000_000
+    max_explained_size: PositiveInt = 150_000
     max_reply_values: PositiveInt = 5_000_000
     max_cache_bytes: PositiveInt = 128 * 1024 * 1024
 

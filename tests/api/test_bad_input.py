@@ -105,7 +105,9 @@ FAULTS = {
     "too_many_cells": (edited("network.cells", SENSORS), "5001 cells, and the limit is 5000", {}),
     "too_many_synapses": (edited("network.blocks", [WIDE_BLOCK]), "limit is 200000", {}),
     "too_much_data": (edited("data.inputs", [[0] * 1000] * 5001), "limit is 5000000", {}),
-    "trace_too_long": (edited("trace", {"count": 10**6}), "limit for this network is 35714", {}),
+    "too_much_to_explain": (edited("trace", {"count": 40_000, "explain": True}), "is 37500", {}),
+    "bad_explain": (edited("trace", {"explain": "y1"}), "list of", {}),
+    "trace_too_long": (edited("trace", {"count": 10**6}), "limit for this network is 285714", {}),
 }
 
 

@@ -137,3 +137,11 @@ def test_pages_name_no_other_origin(server, path):
     page = httpx.get(server.url + path, trust_env=False).raise_for_status()
     assert "default-src 'self'" in page.headers["content-security-policy"]
     assert not re.search(r"""(src|href)=["'](https?:)?//""", page.text)
+
+
+def test_a_long_trace_of_a_letter_network_comes_without_its_arithmetic(api):
+    data = {"inputs": [[1] * 63] * 2, "targets": [[1] * 7, [-1] * 7]}
+    document = lesson(layer(*[[0] * 64] * 7), data, "perceptron", 500)
+    for count, is_explained in ((1000, False), (10, True)):
+        trace = api.post("/train", json=document | {"trace": {"count": count}}).json()["trace"]
+        assert (len(trace), "phases" in trace[0]) == (count, is_explained)

@@ -1,12 +1,15 @@
 import json
 import math
+import operator
 import random
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from neurode.document import Document
 from tests import paper
 from tests.documents import (
     acyclic_networks,
@@ -123,3 +126,28 @@ def test_a_block_is_the_same_as_its_list_of_synapses():
     assert blocked["trace"] == plain["trace"]
     final = plain["trace"][-1]["weights"]
     assert blocked["network"] == {**compact, "blocks": [{**block, "weights": [final[:3], final[3:]]}]}
+
+
+def test_ties_are_still_seen_after_thousands_of_epochs():
+    chance = random.Random(5)
+    for _ in range(400):
+        # In tenths and hundredths, so that whole numbers are exact.
+        rows = [[10, chance.randint(-9, 9), chance.randint(-9, 9)] for _ in range(6)]
+        targets = [chance.choice((-1, 1)) for _ in rows]
+        weights, rate = [10 * chance.randint(-9, 9) for _ in range(3)], chance.choice([1, 2, 3])
+        data = {"inputs": [[x / 10 for x in row[1:]] for row in rows], "targets": [[t] for t in targets]}
+        document = lesson(layer([w / 100 for w in weights]), data, "perceptron", 30_000, rate=rate / 10)
+        found = Document.model_validate(document).run().finish()
+        # The weights come round again, so each epoch is worked once and looked up after that.
+        epochs, state, errors = {}, tuple(weights), []
+        while len(errors) < 30_000 and errors[-1:] != [0]:
+            if state not in epochs:
+                now, error = state, 0
+                for row, target in zip(rows, targets, strict=True):
+                    miss = target - (1 if sum(map(operator.mul, now, row)) > 0 else -1)
+                    now = tuple(w + rate * miss * x for w, x in zip(now, row, strict=True))
+                    error += miss * miss // 2
+                epochs[state] = now, error
+            state, error = epochs[state]
+            errors.append(error)
+        assert np.array_equal(found.errors, errors)

@@ -22,6 +22,18 @@ NO_BIAS = {**ZEROS, "synapses": ZEROS["synapses"][1:]}
     [
         (lesson(ZEROS, AND, "perceptron"), "converged"),
         (lesson(ZEROS, XOR, "perceptron"), "not_separable"),
+        (lesson({**ZEROS, "synapses": ZEROS["synapses"][:2]}, AND, "perceptron"), "inputs_missing"),
+        (
+            lesson(ZEROS, {"inputs": [[1, 0], [1, 0]], "targets": [[1], [-1]]}, "perceptron"),
+            "rows_contradict",
+        ),
+        (lesson(layer([0, 0]), {"inputs": [[1e200]], "targets": [[1]]}, "hebb", 1), "hebb_done"),
+        (lesson(LINEAR, AND, "delta", 1, rate=5), "rate_unsafe"),
+        (lesson(LINEAR, AND, "delta") | {"stop": {"epochs": 9999, "error": 0.6}}, "error_stalls"),
+        (
+            lesson(LINEAR, {key: rows * 10_000 for key, rows in AND.items()}, "delta", 9, batch_size="all"),
+            "error_runs_away",
+        ),
         (lesson(layer([5, -5, 5]), AND, "perceptron", 2), "more_epochs"),
         (lesson(NO_BIAS, BINARY_INPUTS, "perceptron"), "line_is_pinned"),
         (lesson(THRESHOLD, BINARY_AND, "perceptron", update="target"), "zero_target"),

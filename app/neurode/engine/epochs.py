@@ -22,8 +22,11 @@ from neurode.engine.state import (
     Schedule,
     State,
 )
-from neurode.engine.ties import excess
+from neurode.engine.ties import excess, shed_noise
 from neurode.model.base import Floats
+
+_STEPS_PER_SHEDDING = 512
+"""Noise is shed at the end of the first epoch after each so many steps."""
 
 
 @helper
@@ -111,6 +114,8 @@ def close_stretch(job: Job, count: int, overflowed: bool) -> None:
         _note_largest(workings.applied if learning.batch_size > 1 else workings.changes, state.totals)
     counters[STEP] += count
     if ends_epoch:
+        if counters[STEP] % _STEPS_PER_SHEDDING < len(examples.inputs):
+            shed_noise(state.weights)
         _close_epoch(schedule, state, errors)
 
 

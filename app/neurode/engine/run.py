@@ -84,7 +84,7 @@ class Run:
         self._fingerprint = self._take_fingerprint() if cache else b""
         known = cache.get(self._fingerprint) if cache else None
         self.checkpoints = known or Checkpoints(schedule.epochs, synapses)
-        self._workings: tuple[int, Workings] | None = None
+        self._workings: tuple[Stage, Workings] | None = None
 
     def finish(self, deadline: Deadline = NEVER) -> Result:
         point = self._seek(_THE_END, deadline)
@@ -113,6 +113,7 @@ class Run:
         if point.step < start and point.state.counters[STATUS] == RUNNING:
             deadline.enforce()
         while start <= point.step < start + count and point.state.counters[STATUS] == RUNNING:
+            deadline.enforce()
             before, workings = point.state.copy(), self._workings_for(point.stage)
             workings.changes.fill(0.0)
             self._call_kernel(point, point.step + 1)
@@ -164,8 +165,10 @@ class Run:
         stage.kernel(job, until)
 
     def _workings_for(self, stage: int) -> Workings:
-        if self._workings is None or self._workings[0] != stage:
-            self._workings = stage, self.stages[stage].new_workings(self.schedule.shuffle)
+        now = self.stages[stage]
+        last = self._workings[0] if self._workings else None
+        if self._workings is None or not (last and last.graph is now.graph and last.examples is now.examples):
+            self._workings = now, now.new_workings(self.schedule.shuffle)
         return self._workings[1]
 
     def _stage_end(self, point: Checkpoint) -> int:
@@ -207,19 +210,28 @@ class Run:
     def _take_fingerprint(self) -> bytes:
         """A digest of all that decides the numbers, so moving or renaming a cell keeps it."""
         digest = sha256(repr(self.schedule).encode())
-        seen: dict[int, bytes] = {}
+        digests: dict[int, bytes] = {}  # by identity, since stages share their graphs and data
         for stage in self.stages:
             digest.update(repr((stage.first_step, stage.kernel.__module__, stage.learning)).encode())
-            digest.update(repr(stage.graph.network.ids).encode())
-            wiring = stage.graph.network.wiring
-            for part in (*stage.graph.arrays, *stage.examples, wiring.sources, wiring.targets, stage.weights):
-                if isinstance(part, np.ndarray):
-                    if id(part) not in seen:
-                        seen[id(part)] = sha256(part.data).digest() + repr(part.shape).encode()
-                    digest.update(seen[id(part)])
-                else:
-                    digest.update(repr(part).encode())
+            graph, wiring = stage.graph.arrays, stage.graph.network.wiring
+            for part in (
+                stage.graph.network.ids,
+                *graph,
+                *stage.examples,
+                wiring.sources,
+                wiring.targets,
+                stage.weights,
+            ):
+                if id(part) not in digests:
+                    digests[id(part)] = _digest(part)
+                digest.update(digests[id(part)])
         return digest.digest()
+
+
+def _digest(part: object) -> bytes:
+    if isinstance(part, np.ndarray):
+        return sha256(part.data).digest() + repr(part.shape).encode()
+    return sha256(repr(part).encode()).digest()
 
 
 def _carry_over(state: State, old: Stage, new: Stage) -> State:
@@ -227,14 +239,16 @@ def _carry_over(state: State, old: Stage, new: Stage) -> State:
     counters = state.counters
     weights = state.weights if new.weights is None else new.graph.to_kernel_order(new.weights)
     accumulated = aligned_zeros(len(weights))
-    if counters[BATCH_FILL] and new.learning.batch_size > 1:
+    if not counters[BATCH_FILL] or new.learning.batch_size == 1:
+        counters[BATCH_FILL] = 0
+    elif new.graph is old.graph:
+        accumulated = state.accumulated
+    else:
         before, after = old.graph.network, new.graph.network
         sums = old.graph.to_synapse_order(state.accumulated).tolist()
         by_ends = {before.ends(synapse): total for synapse, total in enumerate(sums)}
         kept = [by_ends.get(after.ends(synapse), 0.0) for synapse in range(len(after.wiring.weights))]
         accumulated = new.graph.to_kernel_order(np.where(after.wiring.frozen, 0.0, kept))
-    else:
-        counters[BATCH_FILL] = 0
     counters[EDITED] = counters[POSITION] > 0
     counters[POSITION] = min(counters[POSITION], len(new.examples.inputs) - 1)
     return State(weights, accumulated, counters, state.totals)

@@ -1,9 +1,14 @@
 """Agreeing with paper: rounding noise is a tie, while a truly tiny number is not."""
 
+import numpy as np
+
 from neurode.engine.jit import helper
 from neurode.engine.machine import zero_where_less
+from neurode.model.base import Floats
 
 NOISE = 1e-12
+_DENOMINATOR = 63e7
+"""Of every number with up to seven decimals, and of thirds, sevenths and ninths."""
 
 
 @helper
@@ -20,4 +25,16 @@ def settle(total: float, magnitude: float) -> float:
 @helper
 def excess(value: float, bound: float, magnitude: float) -> float:
     """How far a value, made of terms of this magnitude, lies above a bound. 0 is a tie."""
-    return settle(value - bound, magnitude + abs(bound))
+    return settle(value - bound, max(magnitude, abs(bound)))
+
+
+@helper
+def shed_noise(weights: Floats) -> None:
+    """Put back each weight that rounding has nudged off a number that is exact on paper.
+
+    Without this, the nudges of some ten thousand epochs add up to more than `NOISE`, and hide a tie.
+    """
+    for index in range(len(weights)):
+        exact = np.rint(weights[index] * _DENOMINATOR) / _DENOMINATOR
+        if excess(exact, weights[index], 0.0) == 0.0:
+            weights[index] = exact

@@ -26,6 +26,7 @@ _BOUNDS = {
     "too_short": ("too_few_items", "min_length"),
     "string_too_long": ("text_too_long", "max_length"),
 }
+_EITHER_OR: dict[str | int, str] = {"batch_size": "bad_batch_size", "explain": "bad_explain"}
 _SIZE_LIMITS = {"cells": "too_many_cells", "synapses": "too_many_synapses"}
 
 
@@ -53,8 +54,10 @@ def as_problem(error: Mapping[str, Any], location: Sequence[str | int], written:
         params["choices"] = context["expected"].replace(" or ", ", ")
     else:
         code = _EXPECTED.get(kind, "invalid_value")
-    if path[-1:] == ["batch_size"]:
-        code = "bad_batch_size"
+    if path and path[-1] in _EITHER_OR:
+        code = _EITHER_OR[path[-1]]
+    elif kind == "float_type" and type(error["input"]) is int:
+        code = "not_finite"
     return Problem(code, **culprits, **params)
 
 

@@ -17,6 +17,9 @@ from neurode.operations.selection import Explain, check_trace_size, shown_neuron
 from neurode.problems import refuse_above
 from neurode.settings import LIMITS
 
+_VALUES_PER_ROW = 4
+"""What a row of the reply costs besides its numbers."""
+
 
 class ForwardRequest(Part):
     network: Network
@@ -41,8 +44,10 @@ class ForwardReply(TypedDict):
 def forward(request: ForwardRequest, deadline: Deadline = NEVER) -> ForwardReply:
     network = request.network
     cells = network.outputs if request.outputs_only else network.ids
-    refuse_above(LIMITS.max_reply_values // max(len(cells), 1), "too_many_rows", len(request.inputs))
-    shown = shown_neurons(request.explain, [network])
+    refuse_above(
+        LIMITS.max_reply_values // (len(cells) + _VALUES_PER_ROW), "too_many_rows", len(request.inputs)
+    )
+    shown = shown_neurons(request.explain, len(request.inputs), [network])
     if shown:
         check_trace_size(len(request.inputs), [network])
     graph, inputs = Graph(network), as_matrix(request.inputs, network.sensors, "input")

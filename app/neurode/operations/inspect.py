@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 from neurode.analysis.separability import separability
 from neurode.document import Document
 from neurode.engine.deadline import NEVER, Deadline
-from neurode.messages import Message, listing, message
+from neurode.messages import Message, message, row_numbers
 from neurode.model.base import Floats
 from neurode.model.data import Data, as_examples
 from neurode.model.layout import tidy
@@ -69,5 +69,5 @@ def _judge(output: str, inputs: Floats, targets: Floats, deadline: Deadline) -> 
         return undecided("separability.undecided")
     verdict = message("separability.yes")
     if not found.separable:
-        verdict = message("separability.no", rows=listing([str(row + 1) for row in found.rows]))
+        verdict = message("separability.no", rows=row_numbers(found.rows))
     return {"output": output, "separable": found.separable, "rows": found.rows, "verdict": verdict}

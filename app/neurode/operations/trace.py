@@ -22,7 +22,7 @@ class TraceRange(Part):
     start: Natural = 0
     """The first step wanted, counting from 0."""
     count: Natural = 1
-    explain: Explain = True
+    explain: Explain = None
 
 
 class StepsRequest(Document):
@@ -60,7 +60,7 @@ class Tracer:
         check_trace_size(wanted.count, networks)
         self._rules = document.rules()
         self._wanted = wanted
-        self._shown = shown_neurons(wanted.explain, networks)
+        self._shown = shown_neurons(wanted.explain, wanted.count, networks)
 
     def read(self, run: Run, deadline: Deadline = NEVER, steps: int | None = None) -> list[TraceStep]:
         """`steps` is the run's length, where it is known."""

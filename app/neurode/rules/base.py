@@ -23,6 +23,8 @@ class Preset(TypedDict):
     rule: dict[str, Any]
     activation: NotRequired[Activation]
     """What that textbook's output neurons have."""
+    epochs: NotRequired[int]
+    """The epoch limit, where the rule has its own."""
 
 
 class Rule(Part, ABC):
@@ -34,6 +36,10 @@ class Rule(Part, ABC):
     @abstractmethod
     def check(self, graph: Graph, examples: Examples) -> None:
         """Raise a `Problem` unless the rule can train this graph on these examples."""
+
+    def suits_what_suits(self, other: "Rule") -> bool:
+        """A new rate needs no new check."""
+        return self.model_dump(exclude={"rate"}) == other.model_dump(exclude={"rate"})
 
     @abstractmethod
     def kernel(self) -> Kernel: ...

@@ -19,6 +19,8 @@ from neurode.model.training import Stop
 from neurode.rules.base import Preset
 from neurode.rules.single_layer import Rate, SingleLayerRule
 
+_RUNAWAY = 100
+"""An error that has grown this many times over is no accident of the order of the rows."""
 _LINEAR = Plain(kind="linear")
 
 
@@ -88,17 +90,23 @@ class Delta(SingleLayerRule):
         return float(lengths[-1] if self.reduction == "mean" else lengths[-size:].sum())
 
     def why_unfinished(self, stage: Stage, result: Result, stop: Stop) -> Message:
-        error = float(result.errors[-1])
-        units, stable = output_units(stage, result.weights), self.stable_rate(stage, result)
-        if units is None or stable is None:
-            return message("outcome.epoch_limit", epochs=stop.epochs, error=error)
-        is_rising = len(result.errors) > 1 and error >= result.errors[-2] and error >= result.errors[0]
-        if self.rate >= stable and is_rising:
-            return message("outcome.error_grows", error=error, rate=self.rate, stable=stable)
-        least = sum(map(_least_error, units))
+        errors, stable = result.errors, self.stable_rate(stage, result)
+        facts = {"epochs": stop.epochs, "error": float(errors[-1]), "rate": self.rate}
+        is_falling = len(errors) > 1 and errors[-1] < errors[-2] * (1 - NOISE)
+        is_growing = len(errors) > 1 and not is_falling and errors[-1] > errors[0]
+        if stable is None or errors[-1] == 0:
+            is_running_away = is_growing and errors[-1] > _RUNAWAY * errors[0]
+            return message("outcome.error_runs_away" if is_running_away else "outcome.epoch_limit", **facts)
+        if self.rate >= stable and is_growing:
+            return message("outcome.error_grows", stable=stable, **facts)
+        if self.rate >= stable and len(errors) == 1:
+            return message("outcome.rate_unsafe", stable=stable, **facts)
+        least = sum(map(_least_error, output_units(stage, result.weights) or []))
         if least > (stop.error or 0):
-            return message("outcome.no_exact_fit", epochs=stop.epochs, error=error, least=least)
-        return message("outcome.still_descending", epochs=stop.epochs, error=error)
+            return message("outcome.no_exact_fit", least=least, **facts)
+        if is_falling or len(errors) == 1:
+            return message("outcome.still_descending", **facts)
+        return message("outcome.error_stalls", least=least, **facts)
 
 
 def _least_error(unit: Unit) -> float:

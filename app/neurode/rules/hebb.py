@@ -10,9 +10,10 @@ from neurode.engine.state import Job, Kernel, Learning, Stage
 from neurode.engine.teaching import teach_outputs
 from neurode.engine.ties import excess
 from neurode.explain.expressions import Expression, Quantity
-from neurode.messages import Message, listing, message
+from neurode.messages import Message, message, row_numbers
 from neurode.model.activations import OUTPUT_LEVELS
 from neurode.model.training import Stop
+from neurode.problems import Problem
 from neurode.rules.base import Preset
 from neurode.rules.single_layer import Rate, SingleLayerRule
 
@@ -33,7 +34,7 @@ class Hebb(SingleLayerRule):
     kind: Literal["hebb"]
     rate: Rate = 1.0
 
-    presets: ClassVar[list[Preset]] = [{"id": "hebb", "rule": {"kind": "hebb"}}]
+    presets: ClassVar[list[Preset]] = [{"id": "hebb", "rule": {"kind": "hebb"}, "epochs": 1}]
 
     def kernel(self) -> Kernel:
         return _train
@@ -55,9 +56,12 @@ class Hebb(SingleLayerRule):
         network, (inputs, targets) = stage.graph.network, stage.examples
         if any(network.neurons[output].activation.kind not in OUTPUT_LEVELS for output in network.outputs):
             return message("outcome.hebb_done")
-        outputs, _ = forward(stage.graph, result.weights, inputs, network.outputs)
+        try:
+            outputs, _ = forward(stage.graph, result.weights, inputs, network.outputs)
+        except Problem:  # the final weights overflow on these inputs
+            return message("outcome.hebb_done")
         wrong = (outputs != targets).any(axis=1).nonzero()[0]
         if not wrong.size:
             return message("outcome.hebb_right")
-        rows = listing([str(row + 1) for row in wrong.tolist()])
+        rows = row_numbers(wrong.tolist())
         return message("outcome.hebb_zeros" if (targets == 0).any() else "outcome.hebb_wrong", rows=rows)

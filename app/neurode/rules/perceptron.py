@@ -14,8 +14,9 @@ from neurode.engine.run import Record, Result
 from neurode.engine.state import Examples, Job, Kernel, Learning, Stage
 from neurode.engine.teaching import teach_outputs
 from neurode.explain.expressions import Expression, Operation, Quantity, apply, subtract, symbol
-from neurode.messages import Message, listing, message
+from neurode.messages import Message, listing, message, row_numbers
 from neurode.model.activations import OUTPUT_LEVELS, Band, Step
+from neurode.model.base import Flags, Floats
 from neurode.model.training import Stop
 from neurode.problems import Problem
 from neurode.rules.base import Preset
@@ -113,7 +114,7 @@ class Perceptron(SingleLayerRule):
         if result.errors[-1] == 0:
             return message("outcome.epoch_limit", epochs=stop.epochs, error=0)
         deadline = Deadline(_SECONDS_TO_DIAGNOSE)
-        findings = [self._study(unit, deadline) for unit in output_units(stage, result.weights) or []]
+        findings = [self._study(unit, stage, deadline) for unit in output_units(stage, result.weights) or []]
         for finding in findings:
             if isinstance(finding, dict):
                 return finding
@@ -121,7 +122,7 @@ class Perceptron(SingleLayerRule):
             return message("outcome.more_epochs", epochs=stop.epochs)
         return message("outcome.perceptron_limit", epochs=stop.epochs)
 
-    def _study(self, unit: Unit, deadline: Deadline) -> Message | bool:
+    def _study(self, unit: Unit, stage: Stage, deadline: Deadline) -> Message | bool:
         """What keeps this output from learning; else whether it is sure to learn in the end."""
         cell, activation, targets = unit.neuron.id, unit.neuron.activation, unit.targets
         is_high = targets == 1
@@ -129,8 +130,7 @@ class Perceptron(SingleLayerRule):
             return message("outcome.zero_target", cell=cell) if self.update == "target" else False
         found = separability(unit.inputs, is_high, deadline)
         if found.separable is False:
-            rows = listing([str(row + 1) for row in found.rows])
-            return message("outcome.not_separable", cell=cell, rows=rows)
+            return _why_inseparable(cell, stage.examples.inputs, is_high, found.rows, deadline)
         if self.update == "target" and (targets == 0).any():
             return message("outcome.zero_target", cell=cell)
         if isinstance(activation, Step):
@@ -144,3 +144,18 @@ class Perceptron(SingleLayerRule):
         # Convergence is only proved where a solution leaves no example exactly on the line.
         everywhere = np.full(len(targets), True)
         return bool(reachable(unit.learning_inputs, unit.frozen_net - edges, is_high, everywhere, deadline))
+
+
+def _why_inseparable(
+    cell: str, inputs: Floats, is_high: Flags, rows: list[int], deadline: Deadline
+) -> Message:
+    """What reaches the neuron cannot be separated. That is the fault of the data or of the drawing."""
+    in_the_data = separability(inputs, is_high, deadline)
+    if in_the_data.separable:
+        return message("outcome.inputs_missing", cell=cell)
+    first_with: dict[bytes, int] = {}
+    for row, values in enumerate(inputs + 0.0):
+        twin = first_with.setdefault(values.tobytes(), row)
+        if is_high[twin] != is_high[row]:
+            return message("outcome.rows_contradict", cell=cell, first=twin + 1, second=row + 1)
+    return message("outcome.not_separable", cell=cell, rows=row_numbers(in_the_data.rows or rows))

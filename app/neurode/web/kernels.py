@@ -1,7 +1,6 @@
 """Gets the kernels ready in the background, so that the page is served at once."""
 
 import asyncio
-import gc
 from concurrent.futures import Future
 from contextlib import suppress
 from importlib import import_module
@@ -47,8 +46,6 @@ class Kernels:
             # After a failure, calls compile for themselves and report their own errors.
             self._ready.set_result(None)
         import_module("scipy.optimize")
-        # Reading a large request sets off many collections; spare them all that is loaded by now.
-        gc.freeze()
 
 
 def _exercise_every_kernel() -> None:

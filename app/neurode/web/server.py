@@ -1,5 +1,6 @@
 """Serving the application with uvicorn."""
 
+import gc
 import socket
 import webbrowser
 from threading import Thread
@@ -27,4 +28,7 @@ class _AnnouncingServer(uvicorn.Server):
 
 
 def serve(settings: Settings) -> None:
+    # Large requests and traces are millions of lists without cycles, which the usual thresholds
+    # would have the garbage collector walk again and again.
+    gc.set_threshold(500_000, 50, 50)
     _AnnouncingServer(settings).run()
