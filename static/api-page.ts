@@ -15,8 +15,8 @@ SwaggerUI({
 /** What Swagger UI leaves out for screen readers and keyboards. */
 const REPAIRS: Record<string, Record<string, string>> = {
   ".information-container": { role: "banner" },
-  "h3.opblock-tag": { "aria-level": "2" },
-  ".opblock :is(h4, h5)": { "aria-level": "3" },
+  "h3.opblock-tag, .models h4": { role: "heading", "aria-level": "2" },
+  ".opblock :is(h4, h5)": { role: "heading", "aria-level": "3" },
   ".body-param__text": { "aria-label": "Request body" },
   ".examples-select-element": { "aria-label": "Example" },
   "pre.microlight": { tabindex: "0" },

@@ -4,6 +4,9 @@ import type { paths } from "./schema";
 import type { Problem, Schemas } from "./types";
 
 const RETRY_MS = 500;
+/** Attempts count only while the server says that it is up. */
+const MOST_ATTEMPTS = 40;
+const rest = () => new Promise((resume) => setTimeout(resume, RETRY_MS));
 
 export const api = createClient<paths>({ baseUrl: new URL(".", document.baseURI).href });
 export const serverState = signal<Schemas["Health"]["kernels"] | "away">("ready");
@@ -23,7 +26,7 @@ export function untilReady(): Promise<void> {
       const health = await api.GET("/healthz").catch(() => null);
       serverState.value = health?.data?.kernels ?? "away";
       if (serverState.peek() === "ready") break;
-      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+      await rest();
     }
     watching = null;
   })();
@@ -42,12 +45,13 @@ type Reply<Value> = { data?: Value; error?: unknown; response: Response };
 
 /** No call changes anything on the server, so one that is cut off is sent again when it is back. */
 export async function call<Value>(send: () => Promise<Reply<Value>>): Promise<Value> {
-  for (let attempt = 0; attempt < 3; attempt++) {
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const reply = await send().catch(() => null);
     if (reply?.data !== undefined) return reply.data;
     if (isProblem(reply?.error)) throw new Refusal(reply.error);
     if (reply?.response.status === 500) break;
     await untilReady();
+    if (attempt) await rest();
   }
   throw failure("server_failed");
 }

@@ -2,6 +2,8 @@ import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { problemOf } from "./client";
 import type { Problem } from "./types";
 
+const MOST_STALE_MS = 300;
+
 export interface Answer<Question, Value> {
   question: Question;
   value: Value | null;
@@ -9,7 +11,7 @@ export interface Answer<Question, Value> {
 }
 
 export interface Remote<Question, Value> {
-  /** The latest answer, even to an earlier question. Plots show it rather than flicker. */
+  /** The answer to this question or, for a moment, to the one before, so that nothing flickers. */
   latest: ReadonlySignal<Answer<Question, Value> | null>;
   /** The answer to the present question, once it has come. */
   fresh: ReadonlySignal<Answer<Question, Value> | null>;
@@ -29,11 +31,19 @@ export function remote<Question, Value>(
   const answered = signal<(Answer<Question, Value> & { key: string }) | null>(null, {
     watched() {
       stop = effect(() => {
-        if (key.value !== "null") queueMicrotask(catchUp);
+        if (key.value === "null") answered.value = null;
+        else queueMicrotask(catchUp);
       });
     },
-    unwatched: () => stop?.(),
+    unwatched() {
+      stop?.();
+      queueMicrotask(dropIfStale);
+    },
   });
+
+  function dropIfStale(): void {
+    if (answered.peek()?.key !== key.peek()) answered.value = null;
+  }
 
   async function catchUp(): Promise<void> {
     if (busy) return;
@@ -41,10 +51,12 @@ export function remote<Question, Value>(
     try {
       while (key.peek() !== "null" && key.peek() !== answered.peek()?.key) {
         const asked = { key: key.peek(), question: JSON.parse(key.peek()) as Question };
+        const overdue = setTimeout(dropIfStale, MOST_STALE_MS);
         answered.value = await fetch(asked.question).then(
           (value) => ({ ...asked, value, problem: null }),
           (error) => ({ ...asked, value: null, problem: problemOf(error) }),
         );
+        clearTimeout(overdue);
       }
     } finally {
       busy = false;

@@ -7,8 +7,8 @@ import type { Point } from "../api/types";
 import { isNarrow } from "../state/preferences";
 import { isPresenting } from "../state/view";
 import { opening } from "../state/work";
-import { paths, placedNetwork, targetAt, textSize } from "./diagram";
-import { type Box, centreOf, contains } from "./geometry";
+import { paths, placedNetwork, targetAt, textSizeAt } from "./diagram";
+import { type Box, centreOf, contains, grown } from "./geometry";
 import { extentOf } from "./scene";
 import { camera } from "./transform";
 
@@ -61,13 +61,12 @@ export function fitScale(extent: Box, area: Pick<Box, "width" | "height">, large
 
 export function fit(): void {
   if (!surface) return;
-  const [area, extent] = [clearArea(), extentOf(placedNetwork.peek(), paths.peek(), textSize.peek())];
-  const isEmpty = !placedNetwork.peek().cells.length;
-  const scale = fitScale(
-    extent,
-    area,
-    isPresenting.peek() ? 2.4 : isEmpty && isNarrow.peek() ? 0.5 : isEmpty ? 1 : 1.3,
-  );
+  const [area, network] = [clearArea(), placedNetwork.peek()];
+  const largest = isPresenting.peek() ? 2.4 : network.cells.length ? 1.3 : isNarrow.peek() ? 0.5 : 1;
+  // The text's size follows the scale, and the room that the text needs changes the scale.
+  const extentAt = (scale: number) => extentOf(network, paths.peek(), textSizeAt(scale));
+  const extent = extentAt(0.95 * fitScale(extentAt(1), area, largest));
+  const scale = fitScale(extent, area, largest);
   const [middle, aim] = [centreOf(extent), centreOf(area)];
   select(surface).call(
     behaviour.transform,
@@ -84,7 +83,7 @@ export function zoomBy(factor: number): void {
 /** Bring a point into view if it is outside. */
 export function reveal(point: Point): void {
   const [x, y] = camera.peek().apply([point.x, point.y]);
-  if (!contains(clearArea(), { x, y })) fit();
+  if (!contains(grown({ x: 0, y: 0, ...viewport.peek() }, -16), { x, y })) fit();
 }
 
 /** A mouse pans with the middle button or with Space held; one finger pans from empty ground. */

@@ -4,7 +4,7 @@ import { computed } from "@preact/signals";
 import type { Point } from "../api/types";
 import { keyOf } from "../editing/network";
 import { frame, isUnfinished, problem } from "../state/frame";
-import { isNarrow, preferences } from "../state/preferences";
+import { preferences } from "../state/preferences";
 import {
   draft,
   focusedNeuron,
@@ -36,8 +36,9 @@ export const placedNetwork = computed(() => {
 });
 
 export const paths = computed(() => routeSynapses(placedNetwork.value));
-/** A phone shows the diagram at about half size, so its text is set larger. */
-export const textSize = computed(() => (isNarrow.value ? 29 : 22));
+/** Text shrinks less than the diagram does, so that it can still be read on a phone or from afar. */
+export const textSizeAt = (scale: number): number => Math.min(30, Math.max(22, 2 * Math.round(7.5 / scale)));
+export const textSize = computed(() => textSizeAt(camera.value.k));
 export const isSplit = computed(() => preferences.neurons.chosen.value === "split");
 
 export const focus = computed(() => {

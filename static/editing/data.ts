@@ -72,3 +72,19 @@ export function addCombinations(stage: Stage, low: number): Data {
     .filter((row) => !present.has(String(row)))
     .reduce((data, row) => addRow({ ...stage, data }, row), stage.data);
 }
+
+/** Fill the columns of some cells from other data with as many rows. `from` maps each cell to its model. */
+export function withColumnsFrom(
+  { network, data }: Stage,
+  other: Pick<Stage, "network" | "data">,
+  from: Map<string, string>,
+): Data {
+  if (other.data.inputs.length !== data.inputs.length) return data;
+  const fill = (part: keyof Data, cellsOf: (network: Network) => string[]) => {
+    const places = cellsOf(network).map((id) => cellsOf(other.network).indexOf(from.get(id) ?? ""));
+    return data[part].map((values, row) =>
+      values.map((value, column) => other.data[part][row]?.[places[column] ?? -1] ?? value),
+    );
+  };
+  return { inputs: fill("inputs", sensorsOf), targets: fill("targets", ({ outputs }) => outputs) };
+}

@@ -1,6 +1,7 @@
 /** A document as a timeline: its start, then the changes that were made during the run. */
 
 import type { Cell, Change, Doc, Network, Stage } from "../api/types";
+import { keyOf, withWeights } from "./network";
 
 /** What is in force after the first `count` changes. Weights are those that the last edit left. */
 export function stageAfter(doc: Doc, count: number): Stage {
@@ -50,4 +51,20 @@ export function runOf({ title: _title, network, changes, ...doc }: Doc) {
       network: change.network && arithmeticOf(change.network),
     })),
   };
+}
+
+/** The run with all its edits made before the first step: the last stage, from the first weights. */
+export function withEditsAtStart(doc: Doc): Doc {
+  if (!doc.changes.length) return doc;
+  const last = stageAfter(doc, doc.changes.length);
+  return { ...doc, ...last, network: withStartingWeights(doc, last.network), changes: [] };
+}
+
+/** A synapse that was added during the run has no starting weight, and keeps its own. */
+export function withStartingWeights(doc: Doc, network: Network): Network {
+  const starting = new Map(doc.network.synapses.map((synapse) => [keyOf(synapse), synapse.weight]));
+  return withWeights(
+    network,
+    network.synapses.map((synapse) => starting.get(keyOf(synapse))),
+  );
 }

@@ -10,13 +10,14 @@ import { isProbing, probeInputs, setInput, stopProbing } from "../state/probe";
 import { explainsAll, summary } from "../state/run";
 import { mainNeuron } from "../state/selection";
 import { names, rule, structure } from "../state/stage";
-import { MOST_EPOCHS, setStop } from "../state/training";
+import { MOST_EPOCHS, restartWithEdits, setStop } from "../state/training";
 import { cursor, doc, opening } from "../state/work";
 import { t } from "../text/catalogue";
 import { cellName, say } from "../text/messages";
 import { Remark, Scrolls } from "../widgets/containers";
 import { Captioned, NumberField } from "../widgets/fields";
 import { FormulaView, Name } from "../widgets/math";
+import { ProblemBanner } from "./Notices";
 
 const MOST_LINES = 12;
 const MOST_TERMS = 32;
@@ -140,6 +141,21 @@ function Outcome() {
   );
 }
 
+/** Offered where an edit was just made, and wherever the run ends before it reaches one. */
+function RestartOffer() {
+  const [{ step, record }, { changes }, run] = [cursor.value, doc.value, summary.value];
+  const unreached = run && !run.problem ? changes.find((change) => change.step > run.steps) : undefined;
+  if (!unreached && (record || !step)) return null;
+  return (
+    <p class="callout quiet">
+      <span>{unreached ? t("start.edit_unreached", { step: unreached.step }) : t("start.goes_on")}</span>
+      <button type="button" onClick={restartWithEdits}>
+        {t("start.with_edits")}
+      </button>
+    </p>
+  );
+}
+
 /** Ask for the height of the longest step so far, so that the plots below do not jump at every step. */
 function useRoomForLongestStep() {
   const panel = useRef<HTMLDivElement>(null);
@@ -174,7 +190,9 @@ export function Arithmetic() {
       <Heading />
       <Scrolls label={t("arithmetic.name")} follows={cursor.value}>
         <div class="worked">
+          <ProblemBanner />
           <Outcome />
+          <RestartOffer />
           {isProbing.value && <Inputs />}
           {!neuron && <Remark>{t("arithmetic.no_neuron")}</Remark>}
           {neuron && !explainsAll.value && (

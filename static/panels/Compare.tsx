@@ -1,16 +1,16 @@
-/** Several rules, or one rule at several rates, from the same starting weights. */
+/** Several rules, or one rule at several rates, from the same starting weights and with every edit made. */
 
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { api, call, problemOf } from "../api/client";
 import { remote } from "../api/remote";
-import type { Doc, Rule, Stage } from "../api/types";
+import type { Doc, Rule } from "../api/types";
 import { applyPreset, presetOf, spelledOut } from "../editing/presets";
-import { runOf } from "../editing/timeline";
+import { runOf, withEditsAtStart } from "../editing/timeline";
 import { EpochChart } from "../plots/ErrorCurve";
 import { notify } from "../state/notices";
 import { numberStyle } from "../state/preferences";
 import { rules } from "../state/stage";
-import { commit, cursor, doc, START } from "../state/work";
+import { commit, cursor, doc, opening, START } from "../state/work";
 import { lookUp, n, t } from "../text/catalogue";
 import { say, sayProblem } from "../text/messages";
 import { withoutNoise } from "../text/numbers";
@@ -23,12 +23,16 @@ const MOST_WEIGHTS = 6;
 const compares = signal<"rules" | "rates">("rules");
 const typedRates = signal<(number | undefined)[]>([]);
 
+effect(() => {
+  if (opening.value) typedRates.value = [];
+});
+
 interface Rival {
   preset: string;
   doc: Doc;
 }
 
-function ruleRivals(start: Stage): Rival[] {
+function ruleRivals(start: Doc): Rival[] {
   const presets = rules.value.flatMap((rule) => rule.presets);
   const isBinary = start.data.targets.some((row) => row.includes(0));
   const perceptron =
@@ -37,27 +41,24 @@ function ruleRivals(start: Stage): Rival[] {
     .filter(({ id }) => [perceptron, "batch", "incremental"].includes(id))
     .map((preset) => ({
       preset: preset.id,
-      doc: { ...doc.value, ...applyPreset(start, preset), changes: [] },
+      doc: { ...start, ...applyPreset(start, preset) },
     }));
 }
 
-function rateRivals(start: Stage, rule: Rule): Rival[] {
+function rateRivals(start: Doc, rule: Rule): Rival[] {
   const [preset = "", { rate }] = [presetOf(rules.value, start)?.id, spelledOut(rules.value, rule)];
   return RATE_FACTORS.map((factor, place) => ({
     preset,
     doc: {
-      ...doc.value,
+      ...start,
       rule: { ...rule, rate: typedRates.value[place] ?? withoutNoise(rate * factor) },
-      changes: [],
     },
   }));
 }
 
 const rivals = computed(() => {
-  const { network, data, rule } = doc.value;
-  return compares.value === "rates" && rule
-    ? rateRivals({ network, data, rule }, rule)
-    : ruleRivals({ network, data, rule });
+  const start = withEditsAtStart(doc.value);
+  return compares.value === "rates" && start.rule ? rateRivals(start, start.rule) : ruleRivals(start);
 });
 
 const results = remote(

@@ -3,13 +3,13 @@
 import type { Activation, Cell, Neuron, Synapse } from "../api/types";
 import { GLYPHS } from "../canvas/glyphs";
 import { addBias, biasesOf, thetaOf } from "../editing/biases";
-import { keyOf, neuronsOf, setActivation, setFrozen, setOutput, withWeights } from "../editing/network";
+import { keyOf, neuronsOf, setActivation, setFrozen, withWeights } from "../editing/network";
 import { frame, inspection } from "../state/frame";
 import { chooseTool, pendingSources, selectedCells, selectedIds, selectedKeys } from "../state/selection";
 import { editNetwork, structure } from "../state/stage";
 import { t } from "../text/catalogue";
 import { cellName } from "../text/messages";
-import { deleteSelection, duplicate, insertSibling, join, rename } from "../tools/actions";
+import { deleteSelection, duplicate, insertSibling, join, rename, setOutputs } from "../tools/actions";
 import { Menu, MenuItem } from "../widgets/containers";
 import { Captioned, Check, Choice, NumberField, TextField } from "../widgets/fields";
 import { IconButton } from "../widgets/icons";
@@ -124,7 +124,7 @@ function CellFields({ cells }: { cells: Cell[] }) {
           <Check
             label={t("neuron.is_output")}
             checked={ids.every((id) => structure.value.outputs.includes(id))}
-            onToggle={(on) => editNetwork((network) => setOutput(network, ids, on))}
+            onToggle={(on) => setOutputs(ids, on)}
           />
         </>
       )}

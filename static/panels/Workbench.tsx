@@ -15,7 +15,7 @@ import { Header } from "./Header";
 import { Help } from "./Help";
 import { Matrices } from "./Matrices";
 import { NewNetwork } from "./NewNetwork";
-import { Notices, ProblemBanner } from "./Notices";
+import { Notices } from "./Notices";
 import { Player } from "./Player";
 import { RuleBar } from "./RuleBar";
 import { Share } from "./Share";
@@ -47,7 +47,6 @@ export function Workbench() {
           <RuleBar />
           <Diagram />
           <CanvasBar />
-          <ProblemBanner />
         </div>
         <Player />
         <Tabs class="tables" label={t("tab.tables")} open={openTable} panels={TABLES} />

@@ -5,6 +5,7 @@ import { api, call } from "../api/client";
 import { remote } from "../api/remote";
 import type { Schemas } from "../api/types";
 import { keyOf, withWeights } from "../editing/network";
+import { withStartingWeights } from "../editing/timeline";
 import { frame } from "../state/frame";
 import { summary, training } from "../state/run";
 import { names, restartFrom, structure } from "../state/stage";
@@ -63,15 +64,12 @@ const landscape = remote(
 
 function startAt(plane: Plane, event: MouseEvent, [across, up]: [number, number]): void {
   const { x, y } = plane.under(event);
-  const starting = new Map(doc.peek().network.synapses.map((synapse) => [keyOf(synapse), synapse.weight]));
-  restartFrom(({ network }) => {
-    const weights = network.synapses.map((synapse) => starting.get(keyOf(synapse)));
-    [weights[across], weights[up]] = [
-      roundTo(x, grainOf(plane.x.domain)),
-      roundTo(y, grainOf(plane.y.domain)),
-    ];
-    return { network: withWeights(network, weights) };
-  });
+  const chosen = {
+    length: 0,
+    [across]: roundTo(x, grainOf(plane.x.domain)),
+    [up]: roundTo(y, grainOf(plane.y.domain)),
+  };
+  restartFrom(({ network }) => ({ network: withWeights(withStartingWeights(doc.peek(), network), chosen) }));
 }
 
 const finiteErrors = (surface: Schemas["SurfaceReply"]) =>

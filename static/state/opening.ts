@@ -34,7 +34,7 @@ const inspect = (body: Written | string) =>
   );
 
 /** The network with its blocks listed as synapses and a position for every cell. */
-export async function spellOutNetwork(network: Schemas["Network"]): Promise<Network> {
+async function spellOutNetwork(network: Schemas["Network"]): Promise<Network> {
   const isPlaced = network.cells.every((cell) => cell.position);
   const layout = new Map(isPlaced ? [] : Object.entries((await inspect({ network })).layout));
   const inBlocks = (network.blocks ?? []).flatMap(({ sources, targets, weights, frozen }) =>

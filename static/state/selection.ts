@@ -65,3 +65,8 @@ effect(() => {
   pendingSources.value = [];
   typingIn.value = hovered.value = null;
 });
+
+// An open field names its synapse by place, which means another one in another network.
+effect(() => {
+  if (structure.value) typingIn.value = null;
+});

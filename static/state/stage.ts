@@ -1,7 +1,7 @@
 /** The network, data and rule that are in force at the cursor, and the one way to edit them. */
 
 import { computed, signal } from "@preact/signals";
-import type { Cell, Network, RuleSummary, Stage } from "../api/types";
+import type { Cell, Doc, Network, RuleSummary, Stage } from "../api/types";
 import { rebind } from "../editing/data";
 import { weightsOf, withWeights } from "../editing/network";
 import { changesUpTo, recordEdit, restyle, stageAfter } from "../editing/timeline";
@@ -10,6 +10,8 @@ import { Names } from "../text/notation";
 import { notify } from "./notices";
 import { preferences } from "./preferences";
 import { commit, cursor, doc, START } from "./work";
+
+export type RunSettings = Pick<Doc, "stop" | "seed" | "shuffle">;
 
 export const rules = signal<RuleSummary[]>([]);
 
@@ -42,17 +44,20 @@ function edited(before: Stage, change: (stage: Stage) => Partial<Stage>): Stage 
 }
 
 /** Edit at the cursor. During a run this becomes a change at the present step. */
-export function edit(change: (stage: Stage) => Partial<Stage>): void {
+export function edit(change: (stage: Stage) => Partial<Stage>, settings: RunSettings = {}): void {
   const before = current.peek();
   const after = edited(before, change);
   const differing = Object.entries(after).filter(([part, value]) => value !== before[part as keyof Stage]);
   if (!differing.length) return;
   const step = cursor.peek().step - (cursor.peek().part ? 1 : 0);
   const dropped = doc.peek().changes.length - stageNumber.peek();
-  commit(recordEdit(doc.peek(), step, stageNumber.peek(), Object.fromEntries(differing)), {
-    step,
-    weights: weightsOf(after.network),
-  });
+  commit(
+    recordEdit({ ...doc.peek(), ...settings }, step, stageNumber.peek(), Object.fromEntries(differing)),
+    {
+      step,
+      weights: weightsOf(after.network),
+    },
+  );
   if (dropped) notify(t("notice.later_edits_dropped", { count: dropped }));
 }
 
@@ -60,8 +65,8 @@ export const editNetwork = (change: (network: Network) => Network): void =>
   edit(({ network }) => ({ network: change(network) }));
 
 /** Begin a new run from the stage at the cursor, changed as given. */
-export function restartFrom(change: (stage: Stage) => Partial<Stage>, extra: { seed?: number } = {}): void {
-  commit({ ...doc.peek(), ...edited(current.peek(), change), ...extra, changes: [] }, START);
+export function restartFrom(change: (stage: Stage) => Partial<Stage>, settings: RunSettings = {}): void {
+  commit({ ...doc.peek(), ...edited(current.peek(), change), ...settings, changes: [] }, START);
 }
 
 export const restyleCells = (update: (cell: Cell) => Cell): void => commit(restyle(doc.peek(), update));

@@ -2,22 +2,41 @@
 
 import { api, call } from "../api/client";
 import type { Doc, Preset, Rule } from "../api/types";
-import { withWeights } from "../editing/network";
-import { applyPreset } from "../editing/presets";
+import { neuronsOf, withWeights } from "../editing/network";
+import { applyPreset, presetOf } from "../editing/presets";
+import { withEditsAtStart } from "../editing/timeline";
 import { t } from "../text/catalogue";
 import { notify } from "./notices";
 import { reporting } from "./opening";
-import { current, data, edit, restartFrom } from "./stage";
+import { current, edit, type RunSettings, restartFrom, rules } from "./stage";
 import { commit, cursor, doc, START } from "./work";
 
 export const USUAL_EPOCHS = 100;
 export const MOST_EPOCHS = 1_000_000;
 
+/** A preset may bring its own epoch limit, which leaves with it. */
+function stopFor(preset: Preset): RunSettings {
+  const { stop } = doc.peek();
+  if (preset.epochs) return cursor.peek().step ? {} : { stop: { ...stop, epochs: preset.epochs } };
+  const own = presetOf(rules.peek(), current.peek())?.epochs;
+  return own && own === stop?.epochs ? { stop: { ...stop, epochs: USUAL_EPOCHS } } : {};
+}
+
 export function choosePreset(preset: Preset | undefined): void {
-  const before = data.peek();
-  if (preset) edit((stage) => applyPreset(stage, preset));
-  else restartFrom(() => ({ rule: null }));
-  if (data.peek() !== before) notify(t("rule.targets_recoded"));
+  const before = current.peek();
+  if (!preset) {
+    if (cursor.peek().step) notify(t("rule.weights_kept"));
+    restartFrom(() => ({ rule: null }));
+    return;
+  }
+  edit((stage) => applyPreset(stage, preset), stopFor(preset));
+  const after = current.peek();
+  const changed = neuronsOf(after.network).find((neuron) => !before.network.cells.includes(neuron));
+  const remarks = [
+    changed && t("rule.activation_changed", { activation: t(`activation.${changed.activation.kind}`) }),
+    after.data !== before.data && t("rule.targets_recoded"),
+  ].filter(Boolean);
+  if (remarks.length) notify(remarks.join(" "));
 }
 
 export const setParameter = (name: string, value: unknown): void =>
@@ -28,8 +47,10 @@ export const setStop = (stop: Doc["stop"]): void =>
   commit({ ...doc.peek(), stop: { ...doc.peek().stop, ...stop } }, cursor.peek());
 
 /** Another order makes another run. */
-export const setOrder = (order: Pick<Doc, "shuffle" | "seed">): void =>
-  commit({ ...doc.peek(), ...order }, START);
+export const setOrder = (order: RunSettings): void =>
+  commit({ ...withEditsAtStart(doc.peek()), ...order }, START);
+
+export const restartWithEdits = (): void => commit(withEditsAtStart(doc.peek()), START);
 
 export function zeroWeights(): void {
   restartFrom(({ network }) => ({

@@ -4,6 +4,7 @@ import { api, call } from "../api/client";
 import type { Cell, Network, Point, Stage } from "../api/types";
 import { fit, reveal, viewCentre } from "../canvas/camera";
 import { enclosing, plus, snapped } from "../canvas/geometry";
+import { rebind, withColumnsFrom } from "../editing/data";
 import {
   addCells,
   addSibling,
@@ -18,7 +19,7 @@ import {
   setOutput,
 } from "../editing/network";
 import { notify } from "../state/notices";
-import { readChecked, reporting, spellOutNetwork } from "../state/opening";
+import { readChecked, reporting, spellOut } from "../state/opening";
 import {
   layerSize,
   pendingSources,
@@ -30,6 +31,7 @@ import {
   typingIn,
 } from "../state/selection";
 import { current, edit, editNetwork, restyleCells, structure } from "../state/stage";
+import { opening } from "../state/work";
 import { t } from "../text/catalogue";
 import { sayProblem } from "../text/messages";
 
@@ -141,36 +143,62 @@ export function insertSibling({ id, position }: Cell): void {
   reveal(spot);
 }
 
+type Piece = Pick<Stage, "network" | "data">;
+
+/** Edit the network, then fill the data columns of the cells in `from` as they were in `model`. */
+function editWithColumns(network: Network, model: Piece, from: Map<string, string>): void {
+  edit((stage) => ({
+    network,
+    data: withColumnsFrom({ ...stage, network, data: rebind(stage, network) }, model, from),
+  }));
+}
+
 /** Add a copy below everything that is drawn, where it covers nothing. */
-function addBelow(piece: Network): void {
-  if (!piece.cells.length) return;
-  const [drawn, added] = [structure.peek(), piece].map(({ cells }) =>
+function addBelow(piece: Piece): void {
+  const { network } = current.peek();
+  const [drawn, added] = [network, piece.network].map(({ cells }) =>
     enclosing(cells.map((cell) => cell.position)),
   );
-  if (!drawn || !added) return;
-  const shift = structure.peek().cells.length
-    ? snapped({ x: 0, y: drawn.y + drawn.height + 180 - added.y })
-    : { x: 0, y: 0 };
-  grow((network) => merge(network, piece, shift));
+  if (!drawn || !added || !piece.network.cells.length) return;
+  const shift = snapped({ x: 0, y: network.cells.length ? drawn.y + drawn.height + 180 - added.y : 0 });
+  const merged = merge(network, piece.network, shift);
+  const copies = merged.cells.slice(network.cells.length).map((cell) => cell.id);
+  editWithColumns(
+    merged,
+    piece,
+    new Map(piece.network.cells.map((cell, place) => [copies[place] as string, cell.id])),
+  );
+  select(copies);
   reveal(plus(added, added.width, added.height + shift.y));
 }
 
-const selectedPiece = () => extract(current.peek().network, selectedIds.peek());
+function selectedPiece(): Piece {
+  const network = extract(current.peek().network, selectedIds.peek());
+  return { network, data: rebind(current.peek(), network) };
+}
 
 export const copySelection = (): string | null =>
-  selectedIds.peek().size ? JSON.stringify({ network: selectedPiece() }) : null;
+  selectedIds.peek().size ? JSON.stringify(selectedPiece()) : null;
 
-/** Paste a document's network: one copied here, in another tab, or from a file. */
+/** Paste a document's network and its data columns: copied here, in another tab, or from a file. */
 export function paste(text: string): void {
-  const json = text.trimStart().startsWith("{") ? text : null;
-  if (json)
-    reporting(
-      async () => addBelow(await spellOutNetwork((await readChecked(json)).network)),
-      t("edit.cannot_paste"),
-    );
+  if (!text.trimStart().startsWith("{")) return;
+  reporting(async () => addBelow(await spellOut(await readChecked(text))), t("edit.cannot_paste"));
 }
 
 export const duplicate = (): void => addBelow(selectedPiece());
+
+/** How things stood when neurons last lost their output arrows, so that their targets can come back. */
+let beforeDemotion: { stage: Stage; opening: number } | null = null;
+
+export function setOutputs(ids: string[], isOutput: boolean): void {
+  const stage = current.peek();
+  const network = setOutput(stage.network, ids, isOutput);
+  const model = beforeDemotion?.opening === opening.peek() ? beforeDemotion.stage : stage;
+  const promoted = ids.filter((id) => isOutput && !stage.network.outputs.includes(id));
+  editWithColumns(network, model, new Map(promoted.map((id) => [id, id])));
+  if (!isOutput) beforeDemotion = { stage, opening: opening.peek() };
+}
 
 export function tidy(): Promise<boolean> {
   return reporting(async () => {

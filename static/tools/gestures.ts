@@ -5,7 +5,7 @@ import type { Point } from "../api/types";
 import { isSpaceHeld, slackFor, toWorld } from "../canvas/camera";
 import { targetAt } from "../canvas/diagram";
 import { type Box, contains, distance, enclosing, GRID, plus, snapped } from "../canvas/geometry";
-import { cellsById, setOutput } from "../editing/network";
+import { cellsById } from "../editing/network";
 import {
   draft,
   hovered,
@@ -17,8 +17,8 @@ import {
   tool,
   typingIn,
 } from "../state/selection";
-import { editNetwork, structure } from "../state/stage";
-import { join, moveCells } from "./actions";
+import { structure } from "../state/stage";
+import { join, moveCells, setOutputs } from "./actions";
 import { chooseEnds, type Manner, tap } from "./taps";
 
 /** The marks of a drag in progress. */
@@ -74,7 +74,7 @@ function connecting(id: string): Drag {
       const over = cellUnder(event);
       const makesOutput =
         over === null && cells.get(id)?.kind === "neuron" && !structure.peek().outputs.includes(id);
-      if (makesOutput) editNetwork((network) => setOutput(network, [id], true));
+      if (makesOutput) setOutputs([id], true);
       else if (over !== null && hasLeft) join(sources, [over], mannerOf(event).types);
     },
   };

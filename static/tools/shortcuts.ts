@@ -127,12 +127,24 @@ const within = (event: Event, selector: string) =>
 const isTyping = (event: Event) =>
   within(event, "input:not([type=range], [type=checkbox]), textarea, dialog");
 
+/** In a field with nothing new typed, undo belongs to the document, not to the field's text. */
+function undoesFromField(event: KeyboardEvent): boolean {
+  const field = event.target as HTMLInputElement;
+  return (
+    /^Ctrl\+(Shift\+)?[ZY]$/.test(chordOf(event)) &&
+    field.value === field.dataset.settled &&
+    !within(event, "dialog")
+  );
+}
+
 function actionFor(event: KeyboardEvent): Shortcut["run"] {
   const chord = chordOf(event);
-  const hasOwnKeys = within(event, "select, input, [role=tab], .scrolls");
-  if (hasOwnKeys && !/^Ctrl|^Escape/.test(chord) && !(isPresenting.peek() && chord.startsWith("Page"))) {
-    if (within(event, "select") || /^(Arrow|Page|Home|End| )/.test(chord)) return undefined;
-  }
+  // A tab or a list that was last clicked must not swallow the presenter's keys.
+  const isClickerKey = chord.startsWith("Page") || (isPresenting.peek() && chord.startsWith("Arrow"));
+  const ownsKey = within(event, "select")
+    ? !/^(Ctrl|Escape)/.test(chord)
+    : within(event, "input, [role=tab], .scrolls") && /^(Arrow|Home|End| )/.test(chord);
+  if (ownsKey && !isClickerKey) return undefined;
   if (isPresenting.peek() && !(chord === " " && within(event, "button"))) {
     if (WHILE_PRESENTING[chord]) return WHILE_PRESENTING[chord];
   }
@@ -160,7 +172,7 @@ function onClipboard(event: ClipboardEvent): void {
 
 export function listenForKeysAndFiles(): void {
   addEventListener("keydown", (event) => {
-    if (isTyping(event) || event.altKey || event.defaultPrevented) return;
+    if ((isTyping(event) && !undoesFromField(event)) || event.altKey || event.defaultPrevented) return;
     const action = actionFor(event);
     const holdsSpace =
       !action && event.key === " " && !within(event, "button, summary, select, input, a, .scrolls");

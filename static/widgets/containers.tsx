@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren, ComponentType } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
-import { openDialog } from "../state/view";
+import { isPresenting, openDialog } from "../state/view";
 import { lookUp, t } from "../text/catalogue";
 import { IconButton } from "./icons";
 
@@ -129,7 +129,7 @@ export function Tabs<Name extends string>({ label, open, panels, class: extra }:
   const Panel: ComponentType = panels[open.value];
   function onKeyDown(event: KeyboardEvent): void {
     const stride = { ArrowRight: 1, ArrowLeft: names.length - 1 }[event.key];
-    if (!stride) return;
+    if (!stride || isPresenting.peek()) return;
     open.value = names[(names.indexOf(open.value) + stride) % names.length] as Name;
     document.getElementById(`${id}-${open.value}`)?.focus();
   }
@@ -143,7 +143,7 @@ export function Tabs<Name extends string>({ label, open, panels, class: extra }:
             role="tab"
             id={`${id}-${name}`}
             aria-selected={name === open.value}
-            tabIndex={name === open.value ? 0 : -1}
+            tabIndex={name === open.value || isPresenting.value ? 0 : -1}
             onClick={() => {
               open.value = name;
             }}

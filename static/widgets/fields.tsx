@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { notify } from "../state/notices";
+import { pause } from "../state/player";
 import { numberStyle } from "../state/preferences";
 import { n, t } from "../text/catalogue";
 import { editableNumber, readCount, readNumber } from "../text/numbers";
@@ -31,6 +32,7 @@ export function TextField({ label, value, editable = value, onCommit, onDone, ..
     const isFocused = original.current !== null;
     input.value = isFocused ? editable : value;
     input.ariaInvalid = null;
+    input.dataset.settled = input.value;
     if (isFocused) original.current = editable;
   };
   useLayoutEffect(() => {
@@ -41,10 +43,10 @@ export function TextField({ label, value, editable = value, onCommit, onDone, ..
   function commit(input: HTMLInputElement): boolean {
     if (original.current === null || input.value === original.current) return true;
     const before = original.current;
-    original.current = input.value;
+    original.current = input.dataset.settled = input.value;
     const complaint = onCommit(input.value);
     if (typeof complaint !== "string") return true;
-    original.current = before;
+    original.current = input.dataset.settled = before;
     input.ariaInvalid = "true";
     notify(complaint);
     return false;
@@ -60,6 +62,8 @@ export function TextField({ label, value, editable = value, onCommit, onDone, ..
       spellcheck={false}
       enterkeyhint="done"
       onFocus={({ currentTarget: input }) => {
+        // The value must not move on while it is typed over.
+        pause();
         original.current = editable;
         show(input);
         input.select();

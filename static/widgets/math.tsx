@@ -200,9 +200,9 @@ export function FormulaView({ formula }: { formula: Formula }) {
   const isBare = result.value !== undefined && !isOperation(expression);
   const [first, ...others] =
     isOperation(expression) && expression.op === "add" ? setter.pieces(expression) : [setter.set(expression)];
-  const isApproximate = [...numbersIn(expression), result.value ?? 0].some((value) =>
-    isRounded(value, decimals),
-  );
+  const isExact = isOperation(expression) && ["threshold", "sign", "band"].includes(expression.op);
+  const isApproximate =
+    !isExact && [...numbersIn(expression), result.value ?? 0].some((value) => isRounded(value, decimals));
   const outcome = result.value !== undefined && setter.number(result.value, "result");
   return (
     <span class="formula">

@@ -230,7 +230,7 @@ def test_box_selection_copy_and_paste(bench):
         bench.page.keyboard.press(f"ControlOrMeta+{chord}")
     bench.expect_weights(*["0.1", "0.4", "−0.2"] * 2)
     bench.press("Tidy the layout")
-    assert bench.saved()["data"]["inputs"][0] == [1, 1, 0, 0]
+    assert bench.saved()["data"]["inputs"][1] == [1, -1, 1, -1]
 
 
 def test_every_kind_of_connection_can_be_clicked(bench):
@@ -308,3 +308,17 @@ def test_a_refused_edit_changes_nothing(bench):
     bench.drag("cell y", "cell x1")
     expect(bench.notice).to_contain_text("The synapse o → x1 ends at an input cell")
     assert bench.saved() == before
+
+
+def test_targets_come_back_with_an_output_arrow(bench):
+    bench.click("cell y")
+    for _ in range(2):
+        bench.page.get_by_role("checkbox", name="Output").click()
+    assert bench.saved()["data"] == AND
+
+
+def test_undo_in_a_field_undoes_the_edit_itself(bench):
+    bench.fill("Learning rate", "0.5")
+    bench.page.keyboard.press("ControlOrMeta+z")
+    expect(bench.field("Learning rate")).to_have_value("0.1")
+    assert bench.saved()["rule"]["rate"] == 0.1

@@ -64,6 +64,7 @@ def test_the_page_waits_for_a_server_that_is_briefly_gone(open_page):
         bench.expect_step(0)
     set_bias(bench, "0.7")
     expect(bench.notice).to_contain_text("The server is not answering")
+    expect(bench.page.locator(".phase")).to_have_count(0)  # the old sum no longer holds
     bench.press("Step", "Step")
     with local_server(*options, "--port", str(first.port)):
         bench.expect_weights("0.5", "0.2", "0")

@@ -262,6 +262,7 @@ def test_a_slide_clicker_drives_the_presentation(bench):
     bench.press("Present")
     expect(bench.button("Examples")).to_be_hidden()
     assert type_size() > 1.3 * usual
+    bench.tab("Matrices")
     for key in ("PageDown", "ArrowRight", "ArrowDown", "PageUp"):
         bench.page.keyboard.press(key)
     bench.expect_step(2)
@@ -289,3 +290,35 @@ def test_rounding_is_marked_and_never_hides_a_comparison(bench):
     bench.press("View")
     bench.choose("Decimal places", "2")
     expect(lines(bench)).to_have_text(["net=0.2·1+0·0≈0.2", "o=sign(0.20004)=1, since 0.20004>0.2"])
+
+
+def test_edits_after_training_are_compared_and_can_start_a_new_run(bench):
+    bench.open_example("XOR defeats a perceptron")
+    bench.press("Train to end")
+    bench.expect_step(80)
+    bench.tab("Data")
+    bench.fill("t, row 1", "1")
+    bench.tab("Compare")
+    expect(bench.page.locator(".rival").first).to_contain_text("met its stopping condition")
+    bench.press("Training settings")
+    bench.fill("After this many epochs", "9")
+    expect(bench.arithmetic).to_contain_text("before the edit made after step 80")
+    bench.press("Start again with these edits")
+    bench.expect_weights("0.1", "0.4", "−0.2")
+    expect(bench.status).to_contain_text("converges")
+
+
+def test_a_rule_says_what_it_changes_and_takes_its_epoch_limit_with_it(bench):
+    bench.choose("Learning rule", "Hebb rule")
+    expect(bench.status).to_contain_text("of 4 ")
+    bench.choose("Learning rule", "Perceptron rule (Hagan)")
+    expect(bench.notice).to_contain_text("Threshold (0/1)")
+    expect(bench.notice).to_contain_text("low targets")
+    expect(bench.status).to_contain_text("converges")
+
+
+def test_typing_pauses_the_player(bench):
+    bench.press("Play")
+    bench.expect_step(1)
+    bench.click("weight 1")
+    expect(bench.button("Play")).to_be_visible()

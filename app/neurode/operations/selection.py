@@ -12,7 +12,7 @@ from neurode.settings import LIMITS
 Explain = Annotated[
     bool | CellIds | None,
     Field(
-        description="Work out the arithmetic: for all neurons, none, or those listed. null is all if that fits."
+        description="Whose arithmetic to work out: all, none, or those listed. null is all, if that fits."
     ),
 ]
 

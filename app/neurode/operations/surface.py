@@ -93,9 +93,12 @@ def _frame(points: Floats, size: int) -> tuple[list[float], list[float]]:
     """A square around the path, so that descent is seen to cross the contours at right angles."""
     points = points.clip(-1e150, 1e150)
     reach = _FURTHEST_SHOWN * max(1.0, float(np.abs(points[0]).max()))
-    if np.abs(points).max() > reach * _FURTHEST_SHOWN:
+    is_running_away = np.abs(points).max() > reach * _FURTHEST_SHOWN
+    if is_running_away:
         points = points[np.abs(points).max(axis=1) <= reach]
     low, high = points.min(axis=0), points.max(axis=0)
-    half = max(0.5, float((high - low).max()), 1e-6 * float(np.abs(points).max()))
+    half = max(
+        reach / 10 if is_running_away else 0.5, float((high - low).max()), 1e-6 * float(np.abs(points).max())
+    )
     x, y = (np.linspace(middle - half, middle + half, size).tolist() for middle in (low + high) / 2)
     return x, y
