@@ -75,10 +75,10 @@ def _two_neurons() -> Written:
 def _xor_in_two_layers() -> Written:
     and_not, either = (Step(kind="threshold", theta=theta, tie="high") for theta in (2, 1))
     cells = {
-        "x1": ("sensor", 0, -120),
-        "x2": ("sensor", 0, 120),
-        "h1": (and_not, 360, -120),
-        "h2": (and_not, 360, 120),
+        "x1": ("sensor", 0, -140),
+        "x2": ("sensor", 0, 140),
+        "h1": (and_not, 360, -140),
+        "h2": (and_not, 360, 140),
         "y": (either, 660, 0),
     }
     synapses: list[tuple[str, str, float]] = [
