@@ -1,5 +1,7 @@
 """Documents for tests, and the operations on plain JSON."""
 
+import random
+
 from hypothesis import strategies as st
 
 from neurode.operations.forward import ForwardRequest, forward
@@ -142,4 +144,41 @@ def lessons(draw, may_shuffle=True):
         "stop": {"epochs": draw(st.integers(1, 4)), "error": None},
         "shuffle": may_shuffle and draw(st.booleans()),
         "seed": draw(st.integers(0, 99)),
+    }
+
+
+@st.composite
+def gradient_lessons(draw):
+    """Backpropagation on any graph: skips, frozen weights, mixed activations, outputs that feed on."""
+    loss = draw(st.sampled_from(["half_squared", "squared", "cross_entropy"]))
+    smooth = ["linear", "relu", "tanh", "sigmoid", "bipolar_sigmoid", "piecewise"]
+    network = draw(acyclic_networks())
+    outputs, chance = network["outputs"], random.Random(draw(st.integers(0, 10**6)))
+    feeds_an_output = any(arrow["source"] in outputs for arrow in network["synapses"])
+    output_kinds = ["sigmoid", *(smooth if loss != "cross_entropy" else [])]
+    if feeds_an_output and draw(st.booleans()):
+        network["synapses"] = [arrow for arrow in network["synapses"] if arrow["source"] not in outputs]
+        output_kinds = ["softmax"]
+    for cell in network["cells"]:
+        if cell["kind"] == "neuron":
+            cell["activation"] = {
+                "kind": draw(st.sampled_from(output_kinds if cell["id"] in outputs else smooth))
+            }
+    for place, arrow in enumerate(network["synapses"]):
+        # Irrational-looking weights keep net inputs off the corners, where there is no derivative.
+        arrow |= {"weight": chance.uniform(-0.6, 0.6), "frozen": place > 0 and chance.random() < 0.2}
+    rows = draw(st.integers(1, 3))
+    return {
+        "network": network,
+        "data": {
+            "inputs": [[chance.uniform(-1, 1) for _ in range(sensor_count(network))] for _ in range(rows)],
+            "targets": draw(tables(rows, len(outputs), st.sampled_from([0, 0.3, 1]))),
+        },
+        "rule": {
+            "kind": "backprop",
+            "rate": 0.05,
+            "loss": loss,
+            "batch_size": draw(st.sampled_from([1, 2, "all"])),
+        },
+        "stop": {"epochs": 2, "error": None},
     }

@@ -80,12 +80,17 @@ function captions(cell: Cell, isOutput: boolean, { frame, names, textSize, isSpl
       put([valueRun(value)], -reach, 0, -1, cell.kind === "sensor" ? { kind: "input", id } : undefined);
     return texts;
   }
-  const equation = (quantity: "net" | "theta" | "target", number: number): Run[] => [
+  const equation = (quantity: "net" | "theta" | "target" | "delta", number: number): Run[] => [
     ...signRuns(names.quantity({ name: quantity, cell: id })),
     { text: ` = ${n(number)}` },
   ];
   const [net, target, theta] = [frame.nets.get(id), frame.targets.get(id), thetaOf(cell)];
-  const below = [theta ? equation("theta", theta) : null, net === undefined ? null : equation("net", net)];
+  const delta = frame.deltas.get(id);
+  const below = [
+    theta ? equation("theta", theta) : null,
+    net === undefined ? null : equation("net", net),
+    delta === undefined ? null : equation("delta", delta).map((run): Run => ({ ...run, ink: "accent" })),
+  ];
   for (const [row, runs] of below.filter((runs) => runs !== null).entries())
     put(runs, 0, reach + line * (row + 0.3), 0);
   if (!isSplit && fitsInside) put(name, 0, 0, 0);
@@ -174,10 +179,12 @@ export function buildScene(setting: Setting): Scene {
 /** All that a network takes up, with room for the numbers that may appear beside its cells. */
 export function extentOf(network: Network, paths: Point[][], textSize: number): Box {
   const outputs = new Set(network.outputs);
+  const neuronCount = network.cells.filter((cell) => cell.kind === "neuron").length;
   const rooms = network.cells.flatMap((cell) => {
     const [reach, isNeuron] = [RADIUS[cell.kind] + 12, cell.kind === "neuron"];
     const right = outputs.has(cell.id) ? OUTPUT_ARROW + 5.2 * textSize : isNeuron ? textSize : 0;
-    const lines = cell.kind === "neuron" ? (thetaOf(cell) ? 2.5 : 1.2) : 0;
+    const lines =
+      cell.kind === "neuron" ? (thetaOf(cell) || network.outputs.length < neuronCount ? 2.5 : 1.2) : 0;
     const above = isNeuron && !outputs.has(cell.id) ? 1.2 : 0;
     return [
       plus(cell.position, -reach - 2.4 * textSize, -reach - above * textSize),

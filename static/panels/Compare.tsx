@@ -7,6 +7,7 @@ import type { Doc, Rule } from "../api/types";
 import { applyPreset, presetOf, spelledOut } from "../editing/presets";
 import { runOf, withEditsAtStart } from "../editing/timeline";
 import { EpochChart } from "../plots/ErrorCurve";
+import { inspection } from "../state/frame";
 import { notify } from "../state/notices";
 import { numberStyle } from "../state/preferences";
 import { rules } from "../state/stage";
@@ -20,7 +21,10 @@ import { NumberField, Segments } from "../widgets/fields";
 const RATE_FACTORS = [0.2, 1, 3];
 const MOST_WEIGHTS = 6;
 
-const compares = signal<"rules" | "rates">("rules");
+const wanted = signal<"rules" | "rates">("rules");
+/** The rules that are compared cannot train a hidden layer. */
+const isLayered = computed(() => inspection.latest.value?.value?.architecture === "multi_layer");
+const compares = computed(() => (isLayered.value ? "rates" : wanted.value));
 const typedRates = signal<(number | undefined)[]>([]);
 
 effect(() => {
@@ -153,12 +157,12 @@ function Card({ rival, place }: { rival: Rival; place: number }) {
 
 export function Compare() {
   const choose = (what: "rules" | "rates") => {
-    compares.value = what;
+    wanted.value = what;
   };
   const options = (["rules", "rates"] as const).map((what) => [what, t(`compare.${what}`)] as const);
   return (
     <>
-      {doc.value.rule && (
+      {doc.value.rule && !isLayered.value && (
         <div class="tab-extra">
           <Segments label={t("compare.what")} value={compares.value} options={options} onChoose={choose} />
         </div>

@@ -12,6 +12,8 @@ import { IconButton } from "../widgets/icons";
 function mendFor({ code, cells, synapses }: Problem): [Key, (network: Network) => Network] | null {
   const keys = synapses.flatMap((index) => structure.value.synapses[index] ?? []).map(keyOf);
   if (code === "hidden_neuron") return ["mend.freeze", (network) => setFrozen(network, new Set(keys), true)];
+  if (code === "no_slope")
+    return ["mend.use_sigmoid", (network) => setActivation(network, cells, { kind: "sigmoid" })];
   if (code === "loop") {
     const newest = structure.value.synapses[Math.max(...synapses)];
     return newest

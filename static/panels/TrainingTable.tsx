@@ -31,7 +31,12 @@ const MOST_SYNAPSES = 12;
 /** A wide network's table keeps to one neuron. */
 const isWide = (network: Network) => network.synapses.length > MOST_SYNAPSES;
 
-function columnsOf(network: Network, names: Names, isBatched: boolean, main: string | undefined): Column[] {
+function columnsOf(
+  network: Network,
+  names: Names,
+  sample: TraceStep | undefined,
+  main: string | undefined,
+): Column[] {
   const neurons = network.cells
     .filter((cell) => cell.kind === "neuron" && (!isWide(network) || cell.id === main))
     .map((cell) => cell.id);
@@ -44,10 +49,10 @@ function columnsOf(network: Network, names: Names, isBatched: boolean, main: str
     (cell) => cell.kind !== "dummy" && sources.has(cell.id) && !neurons.includes(cell.id),
   );
   const ofCell =
-    (name: Quantity["name"], part: "values" | "nets" | "targets") =>
+    (name: Quantity["name"], part: "values" | "nets" | "targets" | "deltas") =>
     (cell: string): Column => ({
       sign: names.quantity({ name, cell }),
-      read: (step) => step[part][cell],
+      read: (step) => step[part]?.[cell],
     });
   const ofSynapses = (name: "weight" | "change", part: "changes" | "accumulated" | "weights") =>
     synapses.map(
@@ -62,8 +67,9 @@ function columnsOf(network: Network, names: Names, isBatched: boolean, main: str
     [...(dummy ? [dummy] : []), ...inputs].map((cell) => ofCell("value", "values")(cell.id)),
     network.outputs.filter((id) => neurons.includes(id)).map(ofCell("target", "targets")),
     neurons.flatMap((id) => [ofCell("net", "nets")(id), ofCell("value", "values")(id)]),
+    sample?.deltas ? neurons.map(ofCell("delta", "deltas")) : [],
     // In a batch, Δw is the running sum, as in the formula beside the table.
-    ofSynapses("change", isBatched ? "accumulated" : "changes"),
+    ofSynapses("change", sample?.accumulated ? "accumulated" : "changes"),
     ofSynapses("weight", "weights"),
     [{ sign: { base: "E" }, read: (step: TraceStep) => step.error }],
   ];
@@ -85,7 +91,7 @@ const stretches = computed(() => {
       first,
       rows,
       network,
-      columns: columnsOf(network, names, !!rows[0]?.accumulated, mainNeuron.value?.id),
+      columns: columnsOf(network, names, rows[0], mainNeuron.value?.id),
     };
   });
 });

@@ -27,6 +27,7 @@ export interface Frame {
   values: ByCell;
   nets: ByCell;
   targets: ByCell;
+  deltas: ByCell;
   /** The neurons at work in the part that was shown last. */
   active: Set<string>;
   /** Those of them that have just summed their inputs. */
@@ -57,6 +58,7 @@ function probeFrame(): Frame {
     targets: new Map(
       structure.value.outputs.slice(0, wanted.length).map((id, column) => [id, wanted[column] ?? 0]),
     ),
+    deltas: new Map(),
     active: new Set(),
     summing: new Set(Object.keys(result?.nets ?? {})),
     row: probedRow.value,
@@ -82,6 +84,7 @@ function stepFrame(record: TraceStep, part: Part | undefined): Frame {
     values: byCell(record.values),
     nets: byCell(record.nets),
     targets: byCell(record.targets),
+    deltas: byCell(record.deltas),
     active: new Set(),
     summing: new Set(part || stride === by ? [] : Object.keys(record.nets)),
     row: record.example,
@@ -94,6 +97,7 @@ function stepFrame(record: TraceStep, part: Part | undefined): Frame {
     if (name === "weight") frame.weights[synapse] = record.weights_before[synapse] ?? 0;
     else if (name === "net") frame.nets.delete(line.cell);
     else if (name === "value") frame.values.delete(line.cell);
+    else if (name === "delta") frame.deltas.delete(line.cell);
     else if (name === "error") frame.targets.delete(line.cell);
   }
   return frame;

@@ -3,15 +3,26 @@
 import type { Line, Phase } from "../api/types";
 import type { Part } from "./work";
 
-const neuronsAtWork = (phases: Phase[]) => [
-  ...new Set(phases.flatMap((phase) => phase.lines.map((line) => line.cell))),
-];
+/**
+ * What each line is filed under when stepping by neuron. Output neurons that learn alone each do their
+ * whole work in turn. Once hidden neurons take part, each must wait for the others in every pass.
+ */
+function turnFinder(phases: Phase[]): (phase: number, line: Line) => string {
+  const isLayered = phases.filter((phase) => phase.kind === "sum").length > 1;
+  const passOf = (kind?: string) => (!isLayered || kind === "sum" || kind === "activate" ? "" : kind);
+  return (phase, line) => `${passOf(phases[phase]?.kind)} ${line.cell}`;
+}
+
+function turnsOf(phases: Phase[]): string[] {
+  const turnOf = turnFinder(phases);
+  return [...new Set(phases.flatMap((phase, index) => phase.lines.map((line) => turnOf(index, line))))];
+}
 
 export const partCount = (phases: Phase[], by: Part["by"]): number =>
-  by === "phase" ? phases.length : neuronsAtWork(phases).length;
+  by === "phase" ? phases.length : turnsOf(phases).length;
 
 /** In which part of the step, counting from 1, each line is worked. */
 export function partFinder(phases: Phase[], by: Part["by"]): (phase: number, line: Line) => number {
-  const neurons = neuronsAtWork(phases);
-  return (phase, line) => 1 + (by === "phase" ? phase : neurons.indexOf(line.cell));
+  const [turns, turnOf] = [turnsOf(phases), turnFinder(phases)];
+  return (phase, line) => 1 + (by === "phase" ? phase : turns.indexOf(turnOf(phase, line)));
 }

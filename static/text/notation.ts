@@ -110,12 +110,24 @@ export class Names {
         return { base: this.notation === "lectureA" && this.rule === "perceptron" ? "y" : "t", sub };
       case "theta":
         return { base: "θ", sub, upright: true };
+      case "delta":
+        return { base: "δ", sub };
+      case "slope":
+        return { base: "f′" };
       case "output":
       case "rate":
         return { base: letters[name] };
       default:
         return {
-          base: { error: "E", low: "a", high: "b", batch_size: "m", softmax_total: "Z" }[name],
+          base: {
+            error: "E",
+            low: "a",
+            high: "b",
+            batch_size: "m",
+            softmax_total: "Z",
+            softmax_pull: "M",
+            softmax_target: "T",
+          }[name],
           sub,
         };
     }

@@ -41,7 +41,7 @@ def test_each_example_does_what_it_says(api, summary):
 
 def test_rules_and_examples_are_listed_in_the_readers_language(api):
     rules = api.get("/rules").json()
-    assert [rule["kind"] for rule in rules] == ["perceptron", "delta", "hebb"]
+    assert [rule["kind"] for rule in rules] == ["perceptron", "delta", "hebb", "backprop", "madaline"]
     assert rules[2]["parameters"]["properties"]["rate"]["default"] == 1
     listed = api.get("/examples", headers={"Accept-Language": "fr, id-ID;q=0.9, en;q=0.8"}).json()
     assert (listed[0]["id"], listed[0]["rule"], listed[0]["title"]) == (

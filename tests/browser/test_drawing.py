@@ -248,7 +248,7 @@ def test_no_label_is_missing_or_overlaps_in_any_example(open_page, api, width):
     bench = open_page(viewport={"width": width, "height": 900}, reduced_motion="reduce")
     measure = """spots => spots.map(spot => [spot.dataset.target, spot.offsetLeft, spot.offsetTop,
         spot.offsetLeft + spot.offsetWidth, spot.offsetTop + spot.offsetHeight])"""
-    for example in api.get("/examples").json():
+    for example in reversed(api.get("/examples").json()):  # the first one is open already
         bench.open_example(example["title"])
         for step in range(1, 7 if example["rule"] and example["rule"] != "hebb" else 2):
             if example["rule"]:

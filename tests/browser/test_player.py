@@ -322,3 +322,18 @@ def test_typing_pauses_the_player(bench):
     bench.expect_step(1)
     bench.click("weight 1")
     expect(bench.button("Play")).to_be_visible()
+
+
+def test_backpropagation_shows_each_delta_and_offers_a_sigmoid(bench):
+    bench.open_example("XOR by backpropagation")
+    bench.choose("Size of a step", "by neuron")
+    bench.press(*["Step"] * 6)
+    expect(lines(bench).nth(7)).to_have_text(re.compile(r"δ=\(0−(0\.\d+)\)·\1·\(1−\1\)≈−0\.1\d+"))
+    expect(lines(bench).last).to_contain_text("δh1=−0.7·(−0.1")
+    bench.press("Train to end")
+    expect(bench.arithmetic).to_contain_text("met its stopping condition")
+    bench.open_example("XOR in two layers")
+    bench.choose("Learning rule", "Backpropagation")
+    expect(bench.problem).to_contain_text("whose slope is 0")
+    bench.press("Use sigmoid")
+    bench.expect_step(0)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 from tests import paper
-from tests.documents import AND, layer, lesson, lessons, passed_forward, trained
+from tests.documents import AND, gradient_lessons, layer, lesson, lessons, passed_forward, trained
 
 ARITHMETIC = {
     "add": lambda *terms: math.fsum(terms),
@@ -17,6 +17,7 @@ ARITHMETIC = {
     "square": lambda base: base * base,
     "brackets": lambda inner: inner,
     "exp": math.exp,
+    "ln": math.log,
     "tanh": math.tanh,
     "max": max,
     "min": min,
@@ -52,8 +53,8 @@ def assert_sound(line):
     assert "condition" not in line or evaluate(line["condition"])
 
 
-@settings(max_examples=150)
-@given(lessons())
+@settings(max_examples=250)
+@given(lessons() | gradient_lessons())
 def test_every_tree_gives_the_kernels_number_from_numbers_already_shown(document):
     sources = {cell["id"] for cell in document["network"]["cells"] if cell["kind"] != "neuron"}
     for step in trained(document, count=12, explain=True)["trace"]:
@@ -62,7 +63,7 @@ def test_every_tree_gives_the_kernels_number_from_numbers_already_shown(document
         for line in lines_of(step):
             assert_sound(line)
             for leaf in quantities(line["expression"]):
-                if leaf["name"] in ("value", "net", "weight"):
+                if leaf["name"] in ("value", "net", "weight", "delta"):
                     assert known[leaf["name"], leaf.get("cell", leaf.get("synapse"))] == leaf["value"]
             result = line["result"]
             known[result["name"], result.get("cell", result.get("synapse"))] = result["value"]

@@ -10,12 +10,12 @@ from neurode.engine.checkpoints import CheckpointCache
 from neurode.engine.deadline import Deadline
 from neurode.operations.trace import StepsRequest, steps
 from neurode.operations.train import TrainRequest, train
-from tests.documents import AND, EXAMPLE_3, XOR, layer, lesson, lessons, trained, weights_of
+from tests.documents import AND, EXAMPLE_3, XOR, gradient_lessons, layer, lesson, lessons, trained, weights_of
 
 LINEAR_3 = layer([0, 0, 0, 0], activation="linear")
 
 
-@given(lessons())
+@given(lessons() | gradient_lessons())
 def test_single_steps_equal_one_run_bit_for_bit(document):
     whole = Document.model_validate(document).run().finish()
     stepwise = Document.model_validate(document).run()

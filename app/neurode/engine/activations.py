@@ -93,6 +93,23 @@ def activate(shape: Shape, net: float, magnitude: float) -> tuple[float, float]:
 
 
 @helper
+def slope(shape: Shape, value: float) -> float:
+    """The derivative of an activation other than softmax, from its value. At a corner it is 0."""
+    code = shape.code
+    if code == SIGMOID:
+        return value * (1.0 - value)
+    if code == TANH:
+        return 1.0 - value * value
+    if code == BIPOLAR_SIGMOID:
+        return 0.5 * (1.0 + value) * (1.0 - value)
+    if code == RELU:
+        return 1.0 if value > 0.0 else 0.0
+    if code == PIECEWISE:
+        return 1.0 if shape.lower_edge < value < shape.upper_edge else 0.0
+    return 1.0 if code == LINEAR else 0.0
+
+
+@helper
 def softmax(values: Floats) -> tuple[float, float]:
     """Turn net inputs into shares in place. Return the exponents' shift and the denominator."""
     largest = values[0]

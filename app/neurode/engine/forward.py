@@ -32,7 +32,7 @@ class Signals(NamedTuple):
     magnitudes: Floats
     """The summed size of each net input's terms, by which rounding noise is judged."""
     softmax: Floats
-    """The exponents' shift, and the denominator."""
+    """The exponents' shift and the denominator; after backpropagation, its two sums as well."""
 
 
 class Activity(NamedTuple):
@@ -42,11 +42,15 @@ class Activity(NamedTuple):
     nets: dict[str, float]
     softmax_shift: float
     softmax_total: float
+    softmax_pull: float
+    """Σ o·(−∂E/∂o) over the softmax neurons."""
+    softmax_target: float
+    """The sum of their targets."""
 
 
 def new_signals(graph: Graph) -> Signals:
     size = len(graph.slots)
-    return Signals(np.ones(size), np.zeros(size), np.zeros(size), np.zeros(2))
+    return Signals(np.ones(size), np.zeros(size), np.zeros(size), np.zeros(4))
 
 
 @helper
@@ -131,9 +135,8 @@ def read_activity(graph: Graph, signals: Signals, inputs: Floats) -> Activity:
     network = graph.network
     signals.values[graph.arrays.first_sensor : graph.arrays.first_neuron] = inputs
     values = (signals.values[graph.cell_slots] + 0.0).tolist()
-    nets = (signals.nets[graph.cell_slots[network.is_neuron]] + 0.0).tolist()
     return Activity(
         dict(zip(network.ids, values, strict=True)),
-        dict(zip(network.neurons, nets, strict=True)),
+        graph.by_neuron(signals.nets),
         *signals.softmax.tolist(),
     )

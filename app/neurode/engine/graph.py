@@ -94,6 +94,19 @@ class Graph:
     def to_synapse_order(self, in_kernel_order: Floats) -> Floats:
         return in_kernel_order[self._weight_places] + 0.0  # no -0.0 in replies
 
+    def by_neuron(self, by_slot: Floats) -> dict[str, float]:
+        numbers = by_slot[self.cell_slots[self.network.is_neuron]] + 0.0
+        return dict(zip(self.network.neurons, numbers.tolist(), strict=True))
+
+    @cached_property
+    def outgoing(self) -> dict[str, list[tuple[int, str]]]:
+        """Each cell's synapses with their targets."""
+        arrows: dict[str, list[tuple[int, str]]] = {cell: [] for cell in self.slots}
+        for target, incoming in self.incoming.items():
+            for synapse, source in incoming:
+                arrows[source].append((synapse, target))
+        return arrows
+
     @cached_property
     def incoming(self) -> dict[str, list[tuple[int, str]]]:
         """Each neuron's synapses with their sources, biases first as the course writes them."""

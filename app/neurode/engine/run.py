@@ -65,6 +65,7 @@ class Record:
     targets: dict[str, float]
     errors: list[float]
     """The epoch's error before the step, then after each output."""
+    deltas: dict[str, float]
     weights_before: list[float]
     changes: list[float]
     accumulated_before: list[float]
@@ -199,6 +200,7 @@ class Run:
             activity=read_activity(graph, workings.signals, stage.examples.inputs[example]),
             targets=dict(zip(graph.network.outputs, stage.examples.targets[example].tolist(), strict=True)),
             errors=[float(before.totals[EPOCH_ERROR]), *workings.errors.tolist()],
+            deltas=graph.by_neuron(workings.deltas),
             weights_before=graph.to_synapse_order(before.weights).tolist(),
             changes=graph.to_synapse_order(workings.changes).tolist(),
             accumulated_before=graph.to_synapse_order(before.accumulated).tolist(),

@@ -71,6 +71,10 @@ class Workings(NamedTuple):
     signals: Signals
     errors: Floats
     """The epoch's error after each output has been compared."""
+    deltas: Floats
+    """By slot, the factor in each neuron's Δw = rate·δ·x, under the rules that reach hidden neurons."""
+    scratch: Floats
+    """By slot, for the kernel's own use."""
     changes: Floats
     """Each weight's Δw. A kernel may skip those that are 0, so clear them before a recorded step."""
     applied: Floats
@@ -113,6 +117,8 @@ class Stage:
         return Workings(
             signals=new_signals(self.graph),
             errors=np.zeros(len(self.graph.arrays.outputs)),
+            deltas=np.zeros(len(self.graph.slots)),
+            scratch=np.zeros(len(self.graph.slots)),
             changes=aligned_zeros(self.graph.weight_count),
             applied=aligned_zeros(self.graph.weight_count),
             example=np.zeros(2, dtype=np.int64),

@@ -1,7 +1,8 @@
-"""The loop of the rules that teach output neurons directly: Δw = rate·factor·x."""
+"""The loops of the rules that learn from examples: Δw = rate·factor·x."""
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 from neurode.engine.activations import Shape, activate, shape_at
 from neurode.engine.epochs import close_stretch, example_at, open_stretch
@@ -16,11 +17,14 @@ from neurode.engine.ties import settle
 Teacher = Callable[[float, float, float, float, int], tuple[float, float]]
 """From an output's target, net input, value and magnitude, and the rule's variant, to two numbers:
 the factor in Δw = rate·factor·x, and the miss whose half square is the loss."""
+Learner = Callable[[Any, Job, Pointer, Pointer, Pointer, float], tuple[float, float]]
+"""From a detail of its own, the job, an example's inputs and targets, the totals to change and the epoch's
+error, to the new error and a number that is finite only if all the totals are."""
 Response = Callable[[Shape, float, float], tuple[float, float]]
 
 
 @helper
-def _teach_neuron(
+def teach_neuron(
     graph: GraphArrays, slot: int, scale: float, inputs: Pointer, workings: Workings, totals: Pointer
 ) -> float:
     size, first_span = 0.0, pointer(graph.first_span)
@@ -34,30 +38,42 @@ def _teach_neuron(
 
 
 @template
-def _teach_any_graph(teacher: Teacher, job: Job, first: int, count: int) -> int:
-    """Return how many examples were presented before any overflow."""
+def present_examples(learn: Learner, detail: Any, job: Job, until: int) -> None:
+    """Run the forward pass on each example in turn, and let `learn(detail, ...)` change the weights."""
     graph, _, learning, _, state, workings, _ = job
-    signals, error = workings.signals, state.totals[EPOCH_ERROR]
+    counters, weights = state.counters, pointer(state.weights)
+    totals = pointer(state.accumulated) if learning.batch_size > 1 else weights
+    while counters[STEP] < until and counters[STATUS] == RUNNING:
+        count = open_stretch(job, until)
+        error, first = state.totals[EPOCH_ERROR], counters[POSITION]
+        done = row = 0
+        while done < count:
+            row, inputs, targets = example_at(job, first + done)
+            if propagate(graph, weights, inputs, workings.signals) >= 0:
+                break
+            error, size = learn(detail, job, inputs, targets, totals, error)
+            if not size + error < math.inf:
+                break
+            done += 1
+        state.totals[EPOCH_ERROR], workings.example[0] = error, row
+        close_stretch(job, done, done < count)
+
+
+@template
+def _teach_each_output(
+    teacher: Teacher, job: Job, inputs: Pointer, targets: Pointer, totals: Pointer, error: float
+) -> tuple[float, float]:
+    graph, _, learning, _, _, workings, _ = job
+    signals, size = workings.signals, 0.0
     nets, values, magnitudes = pointer(signals.nets), pointer(signals.values), pointer(signals.magnitudes)
-    totals = pointer(state.accumulated) if learning.batch_size > 1 else pointer(state.weights)
-    done = row = 0
-    while done < count:
-        row, inputs, targets = example_at(job, first + done)
-        size = 0.0 if propagate(graph, pointer(state.weights), inputs, signals) < 0 else math.inf
-        for column in range(len(graph.outputs)):
-            slot = pointer(graph.outputs)[column]
-            factor, miss = teacher(
-                targets[column], nets[slot], values[slot], magnitudes[slot], learning.variant
-            )
-            error += 0.5 * (miss * miss)
-            pointer(workings.errors)[column] = error
-            if factor != 0.0:
-                size += _teach_neuron(graph, slot, learning.rate * factor, inputs, workings, totals)
-        if not size + error < math.inf:
-            break
-        done += 1
-    state.totals[EPOCH_ERROR], workings.example[0] = error, row
-    return done
+    for column in range(len(graph.outputs)):
+        slot = pointer(graph.outputs)[column]
+        factor, miss = teacher(targets[column], nets[slot], values[slot], magnitudes[slot], learning.variant)
+        error += 0.5 * (miss * miss)
+        pointer(workings.errors)[column] = error
+        if factor != 0.0:
+            size += teach_neuron(graph, slot, learning.rate * factor, inputs, workings, totals)
+    return error, size
 
 
 @template
@@ -107,7 +123,4 @@ def teach_outputs(teacher: Teacher, respond: Response, job: Job, until: int) -> 
             count = open_stretch(job, until)
             done = _teach_lone_neuron(teacher, respond, job, counters[POSITION], count)
             close_stretch(job, done, done < count)
-    while counters[STEP] < until and counters[STATUS] == RUNNING:
-        count = open_stretch(job, until)
-        done = _teach_any_graph(teacher, job, counters[POSITION], count)
-        close_stretch(job, done, done < count)
+    present_examples(_teach_each_output, teacher, job, until)

@@ -10,6 +10,8 @@ from typing_extensions import TypeAliasType, TypedDict
 Name = Literal[
     "weight",
     "change",
+    "delta",
+    "slope",
     "value",
     "input",
     "output",
@@ -22,12 +24,14 @@ Name = Literal[
     "high",
     "batch_size",
     "softmax_total",
+    "softmax_pull",
+    "softmax_target",
 ]
 Arithmetic = Literal["add", "subtract", "multiply", "divide", "negate", "square", "brackets", "sum_over"]
-Function = Literal["exp", "tanh", "max", "min", "activation", "threshold", "sign", "band"]
+Function = Literal["exp", "ln", "tanh", "max", "min", "activation", "threshold", "sign", "band"]
 Comparison = Literal["<", "<=", "=", "!=", ">=", ">"]
 Operator = Literal[Arithmetic, Function, Comparison]
-PhaseKind = Literal["sum", "activate", "compare", "accumulate", "update"]
+PhaseKind = Literal["sum", "activate", "compare", "propagate", "accumulate", "update"]
 
 
 class Quantity(TypedDict):

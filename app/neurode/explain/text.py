@@ -8,6 +8,8 @@ from neurode.model.network import Network
 _SYMBOLS = {
     "weight": "w",
     "change": "Δw",
+    "delta": "δ",
+    "slope": "f′",
     "input": "x",
     "output": "o",
     "net": "net",
@@ -17,6 +19,8 @@ _SYMBOLS = {
     "theta": "θ",
     "batch_size": "n",
     "softmax_total": "Z",
+    "softmax_pull": "M",
+    "softmax_target": "T",
 }
 _INFIXES = {
     "add": " + ",

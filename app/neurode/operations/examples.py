@@ -119,6 +119,23 @@ def _four_classes() -> Written:
     }
 
 
+def _two_hidden(
+    hidden: list[list[float]], output: list[float], activation: Activation, **options: bool
+) -> Written:
+    """A 2-2-1 network. Each row of weights is led by its bias, and `options` go on the output's synapses."""
+    cells = {"x0": ("dummy", 160, -340), "x1": ("sensor", 0, -120), "x2": ("sensor", 0, 120)}
+    neurons = {"h1": (activation, 520, -140), "h2": (activation, 520, 140), "y": (activation, 920, 0)}
+    rows = [("h1", cells, hidden[0]), ("h2", cells, hidden[1]), ("y", ("x0", "h1", "h2"), output)]
+    synapses = [
+        (source, target, weight)
+        for target, sources, row in rows
+        for source, weight in zip(sources, row, strict=True)
+    ]
+    network = _drawing({**cells, **neurons}, synapses, ["y"])
+    network["synapses"][-3:] = [synapse | options for synapse in network["synapses"][-3:]]
+    return network
+
+
 def _fit_a_line() -> Written:
     data = _column([[-1], [-0.5], [0], [0.5], [1]], [-0.6, 0.1, 0.4, 1.1, 1.5])
     return _lesson([-1, -1], _LINEAR, data, {"kind": "delta", "rate": 0.1, "batch_size": "all"}, 20)
@@ -142,6 +159,22 @@ def _library() -> dict[str, Document]:
         "fit-a-line": _fit_a_line(),
         "hebb-or": _lesson([0] * 3, _SIGN, _OR, {"kind": "hebb"}, 1),
         "hebb-binary-and": _lesson([0] * 3, _THRESHOLD, _column(_BINARY, [1, 0, 0, 0]), {"kind": "hebb"}, 1),
+        "xor-backprop": {
+            "network": _two_hidden(
+                [[-0.3, 0.5, 0.4], [0.2, 0.6, 0.9]], [0.1, -0.7, 0.5], Plain(kind="sigmoid")
+            ),
+            "data": _BINARY_XOR,
+            "rule": {"kind": "backprop", "rate": 1},
+            "stop": {"epochs": 5000, "error": 0.01},
+        },
+        "xor-madaline": {
+            "network": _two_hidden(
+                [[0.3, 0.05, 0.2], [0.15, 0.1, 0.2]], [0.5] * 3, Step(kind="sign", tie="high"), frozen=True
+            ),
+            "data": _column(_BIPOLAR, [-1, 1, 1, -1]),
+            "rule": {"kind": "madaline", "rate": 0.5},
+            "stop": {"epochs": 50},
+        },
         "weighted-sum": {
             "network": single_layer([[-1, 0.5, 2.5, -1.5]], _THRESHOLD),
             "data": _column([[0, 1, 0]], [1]),

@@ -11,9 +11,7 @@ from neurode.settings import LIMITS
 
 Explain = Annotated[
     bool | CellIds | None,
-    Field(
-        description="Whose arithmetic to work out: all, none, or those listed. null is all, if that fits."
-    ),
+    Field(description="Whose arithmetic to work out: all, none, or those listed. null is all, if that fits."),
 ]
 
 

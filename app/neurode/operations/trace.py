@@ -40,6 +40,7 @@ class TraceStep(TypedDict):
     values: dict[str, float]
     targets: dict[str, float]
     error: float
+    deltas: NotRequired[dict[str, float]]
     weights_before: list[float]
     changes: list[float]
     accumulated: NotRequired[list[float]]
@@ -85,6 +86,8 @@ class Tracer:
             "weights": record.weights,
             "verdict": rule.verdict(record),
         }
+        if rule.has_deltas:
+            step["deltas"] = record.deltas
         if stage.learning.batch_size > 1:
             step["accumulated"] = record.accumulated
         if self._shown:

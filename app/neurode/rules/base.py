@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Container
-from typing import Any, ClassVar, NotRequired
+from typing import Annotated, Any, ClassVar, Literal, NotRequired
 
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from neurode.engine.graph import Graph
@@ -12,8 +13,10 @@ from neurode.engine.state import Examples, Kernel, Learning, Stage
 from neurode.explain.expressions import Phase
 from neurode.messages import Message, message
 from neurode.model.activations import Activation
-from neurode.model.base import Part
+from neurode.model.base import LARGEST_JSON_INTEGER, Part, Positive
 from neurode.model.training import Stop
+
+Rate = Annotated[float, Field(gt=0, description="The learning rate.")]
 
 
 class Preset(TypedDict):
@@ -32,6 +35,8 @@ class Rule(Part, ABC):
 
     kind: str
     presets: ClassVar[list[Preset]]
+    has_deltas: ClassVar[bool] = False
+    """Whether a step's reply lists each neuron's δ."""
 
     @abstractmethod
     def check(self, graph: Graph, examples: Examples) -> None:
@@ -66,3 +71,24 @@ class Rule(Part, ABC):
     def stable_rate(self, stage: Stage, result: Result) -> float | None:
         """A rate below which the run cannot blow up, if the rule has one and it is known."""
         return None
+
+
+class BatchedRule(Rule):
+    """A rule whose changes may be gathered over several examples."""
+
+    rate: Rate = 0.1
+    batch_size: Positive | Literal["all"] = 1
+    """How many examples' changes are gathered before the weights move."""
+    reduction: Literal["sum", "mean"] = "sum"
+    """Whether a batch's changes are summed or averaged."""
+
+    def learning(self) -> Learning:
+        size = LARGEST_JSON_INTEGER if self.batch_size == "all" else self.batch_size
+        return Learning(self.rate, size, average=self.reduction == "mean")
+
+    def verdict(self, record: Record) -> Message:
+        if not record.applied:
+            return message("verdict.gathered")
+        if self.batch_size != 1:
+            return message("verdict.batch_applied")
+        return message("verdict.descends" if any(record.changes) else "verdict.no_change")

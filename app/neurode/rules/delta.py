@@ -7,17 +7,16 @@ import numpy as np
 from neurode.analysis.units import Unit, output_units
 from neurode.engine.activations import unactivated
 from neurode.engine.jit import helper, kernel
-from neurode.engine.run import Record, Result
-from neurode.engine.state import Job, Kernel, Learning, Stage
+from neurode.engine.run import Result
+from neurode.engine.state import Job, Kernel, Stage
 from neurode.engine.teaching import teach_outputs
 from neurode.engine.ties import NOISE, excess
 from neurode.explain.expressions import Expression, Quantity, subtract
 from neurode.messages import Message, message
 from neurode.model.activations import Plain
-from neurode.model.base import LARGEST_JSON_INTEGER, Positive
 from neurode.model.training import Stop
-from neurode.rules.base import Preset
-from neurode.rules.single_layer import Rate, SingleLayerRule
+from neurode.rules.base import BatchedRule, Preset
+from neurode.rules.single_layer import SingleLayerRule
 
 _RUNAWAY = 100
 """An error that has grown this many times over is no accident of the order of the rows."""
@@ -35,15 +34,10 @@ def _train(job: Job, until: int) -> None:
     teach_outputs(_teacher, unactivated, job, until)
 
 
-class Delta(SingleLayerRule):
+class Delta(BatchedRule, SingleLayerRule):
     """Descend the squared error of the net input, whatever the activation."""
 
     kind: Literal["delta"]
-    rate: Rate = 0.1
-    batch_size: Positive | Literal["all"] = 1
-    """How many examples' changes are gathered before the weights move."""
-    reduction: Literal["sum", "mean"] = "sum"
-    """Whether a batch's changes are summed or averaged."""
 
     compares_net: ClassVar[bool] = True
     presets: ClassVar[list[Preset]] = [
@@ -55,19 +49,8 @@ class Delta(SingleLayerRule):
     def kernel(self) -> Kernel:
         return _train
 
-    def learning(self) -> Learning:
-        size = LARGEST_JSON_INTEGER if self.batch_size == "all" else self.batch_size
-        return Learning(self.rate, size, average=self.reduction == "mean")
-
     def factor(self, target: Quantity, response: Quantity) -> Expression:
         return subtract(target, response)
-
-    def verdict(self, record: Record) -> Message:
-        if not record.applied:
-            return message("verdict.gathered")
-        if self.batch_size != 1:
-            return message("verdict.batch_applied")
-        return message("verdict.descends" if any(record.changes) else "verdict.no_change")
 
     def stable_rate(self, stage: Stage, result: Result) -> float | None:
         """2/λ, λ being the largest eigenvalue of XᵀX over any batch X.

@@ -14,8 +14,8 @@ from neurode.messages import Message, message, row_numbers
 from neurode.model.activations import OUTPUT_LEVELS
 from neurode.model.training import Stop
 from neurode.problems import Problem
-from neurode.rules.base import Preset
-from neurode.rules.single_layer import Rate, SingleLayerRule
+from neurode.rules.base import Preset, Rate
+from neurode.rules.single_layer import SingleLayerRule
 
 
 @helper

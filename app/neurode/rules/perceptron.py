@@ -19,8 +19,8 @@ from neurode.model.activations import OUTPUT_LEVELS, Band, Step
 from neurode.model.base import Flags, Floats
 from neurode.model.training import Stop
 from neurode.problems import Problem
-from neurode.rules.base import Preset
-from neurode.rules.single_layer import Rate, SingleLayerRule
+from neurode.rules.base import Preset, Rate
+from neurode.rules.single_layer import SingleLayerRule
 
 _BY_ERROR, _BY_TARGET = range(2)
 _SECONDS_TO_DIAGNOSE = 0.5
@@ -35,6 +35,27 @@ def _teacher(target: float, net: float, value: float, magnitude: float, variant:
 @kernel
 def _train(job: Job, until: int) -> None:
     teach_outputs(_teacher, stepped, job, until)
+
+
+def check_stepped_outputs(graph: Graph, examples: Examples) -> None:
+    for column, output in enumerate(graph.network.outputs):
+        kind = graph.network.neurons[output].activation.kind
+        if kind not in OUTPUT_LEVELS:
+            raise Problem("needs_step_activation", cells=[output], cell=output, activation=kind)
+        targets = examples.targets[:, column]
+        impossible = np.logical_and.reduce([targets != level for level in OUTPUT_LEVELS[kind]])
+        if impossible.any():
+            row = int(impossible.argmax())
+            raise Problem(
+                "impossible_target",
+                cells=[output],
+                rows=impossible.nonzero()[0][:100].tolist(),
+                row=row + 1,
+                target=float(targets[row]),
+                cell=output,
+                activation=kind,
+                levels=listing([f"{level:g}" for level in OUTPUT_LEVELS[kind]]),
+            )
 
 
 class Perceptron(SingleLayerRule):
@@ -70,24 +91,7 @@ class Perceptron(SingleLayerRule):
 
     def check(self, graph: Graph, examples: Examples) -> None:
         super().check(graph, examples)
-        for column, output in enumerate(graph.network.outputs):
-            kind = graph.network.neurons[output].activation.kind
-            if kind not in OUTPUT_LEVELS:
-                raise Problem("needs_step_activation", cells=[output], cell=output, activation=kind)
-            targets = examples.targets[:, column]
-            impossible = np.logical_and.reduce([targets != level for level in OUTPUT_LEVELS[kind]])
-            if impossible.any():
-                row = int(impossible.argmax())
-                raise Problem(
-                    "impossible_target",
-                    cells=[output],
-                    rows=impossible.nonzero()[0][:100].tolist(),
-                    row=row + 1,
-                    target=float(targets[row]),
-                    cell=output,
-                    activation=kind,
-                    levels=listing([f"{level:g}" for level in OUTPUT_LEVELS[kind]]),
-                )
+        check_stepped_outputs(graph, examples)
 
     def kernel(self) -> Kernel:
         return _train

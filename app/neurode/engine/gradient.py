@@ -1,0 +1,90 @@
+"""Backpropagation on any acyclic graph: δ = −∂E/∂net, from the last neuron back to the first."""
+
+import math
+
+from neurode.engine.activations import SIGMOID, shape_at, slope
+from neurode.engine.graph import FIRST_SOURCE, FIRST_WEIGHT, FROM_SENSORS, LENGTH, SPAN_COLUMNS, GraphArrays
+from neurode.engine.jit import helper
+from neurode.engine.machine import Pointer, offset, pointer
+from neurode.engine.state import Job
+from neurode.engine.teaching import teach_neuron
+from neurode.engine.ties import excess
+
+HALF_SQUARED, SQUARED, CROSS_ENTROPY = range(3)
+
+
+@helper
+def _softplus(net: float) -> float:
+    return max(net, 0.0) + math.log1p(math.exp(-abs(net)))
+
+
+@helper
+def _compare(loss: int, job: Job, targets: Pointer, error: float) -> float:
+    """Add each output's loss, and leave its pull: on the value in `scratch`, or on the net input in `deltas`.
+
+    Cross-entropy works from the net input, so that an output of exactly 0 or 1 gives no infinity.
+    """
+    graph, workings = job.graph, job.workings
+    signals, pulls, deltas = workings.signals, pointer(workings.scratch), pointer(workings.deltas)
+    shared_target = 0.0
+    for column in range(len(graph.outputs)):
+        slot, target = pointer(graph.outputs)[column], targets[column]
+        net, value = pointer(signals.nets)[slot], pointer(signals.values)[slot]
+        if loss != CROSS_ENTROPY:
+            miss, weight = excess(target, value, abs(target)), 2.0 if loss == SQUARED else 1.0
+            pulls[slot] = weight * miss
+            error += 0.5 * weight * (miss * miss)
+        elif shape_at(graph.shapes, slot).code == SIGMOID:
+            deltas[slot] = target - value
+            error += target * _softplus(-net) + (1.0 - target) * _softplus(net)
+        else:
+            deltas[slot] = target
+            shared_target += target
+            error += target * (math.log(signals.softmax[1]) - (net - signals.softmax[0]))
+        pointer(workings.errors)[column] = error
+    if loss == CROSS_ENTROPY:
+        signals.softmax[3] = shared_target
+        for slot in range(graph.softmax_start, graph.softmax_end):
+            deltas[slot] -= pointer(signals.values)[slot] * shared_target
+    return error
+
+
+@helper
+def _pull_sources(graph: GraphArrays, slot: int, delta: float, weights: Pointer, pulls: Pointer) -> None:
+    for index in range(pointer(graph.first_span)[slot], pointer(graph.first_span)[slot + 1]):
+        span = offset(pointer(graph.spans), index * SPAN_COLUMNS)
+        if not span[FROM_SENSORS]:
+            span_weights, sources = offset(weights, span[FIRST_WEIGHT]), offset(pulls, span[FIRST_SOURCE])
+            for place in range(span[LENGTH]):
+                sources[place] += span_weights[place] * delta
+
+
+@helper
+def backpropagate(
+    loss: int, job: Job, inputs: Pointer, targets: Pointer, totals: Pointer, error: float
+) -> tuple[float, float]:
+    graph, workings = job.graph, job.workings
+    values, pulls, deltas = (
+        pointer(workings.signals.values),
+        pointer(workings.scratch),
+        pointer(workings.deltas),
+    )
+    for slot in range(len(workings.deltas)):
+        pulls[slot] = deltas[slot] = 0.0
+    error = _compare(loss, job, targets, error)
+    size = mean_pull = 0.0
+    for slot in range(len(workings.deltas) - 1, graph.first_neuron - 1, -1):
+        if slot + 1 == graph.softmax_end:
+            for share in range(graph.softmax_start, graph.softmax_end):
+                mean_pull += pulls[share] * values[share]
+            workings.signals.softmax[2] = mean_pull
+        if graph.softmax_start <= slot < graph.softmax_end:
+            deltas[slot] += values[slot] * (pulls[slot] - mean_pull)
+        else:
+            deltas[slot] += pulls[slot] * slope(shape_at(graph.shapes, slot), values[slot])
+        if deltas[slot] != 0.0:
+            # The sources are pulled through the weights as they were, before these change.
+            _pull_sources(graph, slot, deltas[slot], pointer(job.state.weights), pulls)
+            scale = job.learning.rate * deltas[slot]
+            size += abs(deltas[slot]) + teach_neuron(graph, slot, scale, inputs, workings, totals)
+    return error, size
