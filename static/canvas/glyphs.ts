@@ -1,4 +1,5 @@
 import type { Activation } from "../api/types";
+import { goesBelowZero } from "../editing/activations";
 
 /** Each activation as an icon, in a box from (-1, -1) to (1, 1) with y downward. */
 export const GLYPHS: Record<Activation["kind"], string> = {
@@ -16,4 +17,4 @@ export const GLYPHS: Record<Activation["kind"], string> = {
 
 /** Where the glyph's zero line lies: through the middle if the function goes below 0. */
 export const zeroLineOf = (kind: Activation["kind"]): number =>
-  ["sign", "band", "linear", "bipolar_sigmoid", "tanh"].includes(kind) ? 0 : 0.8;
+  goesBelowZero(kind) || kind === "linear" ? 0 : 0.8;

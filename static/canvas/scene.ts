@@ -1,7 +1,7 @@
 /** The diagram as a list of things to draw, point at and read out. */
 
 import type { Cell, Network, Point } from "../api/types";
-import { thetaOf } from "../editing/biases";
+import { isStepped, thetaOf } from "../editing/activations";
 import type { Frame } from "../state/frame";
 import type { Target } from "../state/selection";
 import { n } from "../text/catalogue";
@@ -98,7 +98,7 @@ function captions(cell: Cell, isOutput: boolean, { frame, names, textSize, isSpl
   if (!isOutput) put(result, 0, -reach - line * 0.3, 0);
   else put(result, reach + OUTPUT_ARROW, 0, 1);
   if (isOutput && target !== undefined) {
-    const isJudged = ["threshold", "sign", "band"].includes(cell.activation.kind) && value !== undefined;
+    const isJudged = isStepped(cell.activation.kind) && value !== undefined;
     const ink = isJudged ? (value === target ? "right" : "wrong") : "muted";
     const mark = isJudged ? [{ text: value === target ? " ✓" : " ✗" }] : [];
     put(

@@ -2,15 +2,13 @@
 
 import type { Network, Neuron, Synapse } from "../api/types";
 import { withoutNoise } from "../text/numbers";
+import { isTwoValued, thetaOf } from "./activations";
 import { addCells, cellsById, connect, freeSpot, neuronsOf, remove, updateNeurons } from "./network";
 
 const NONE = new Set<string>();
 const dummiesOf = (network: Network) =>
   network.cells.filter((cell) => cell.kind === "dummy").map((cell) => cell.id);
-const hasThreshold = ({ activation }: Neuron) =>
-  activation.kind === "threshold" || activation.kind === "sign";
-export const thetaOf = ({ activation }: Neuron): number =>
-  "theta" in activation ? (activation.theta ?? 0) : 0;
+const hasThreshold = ({ activation }: Neuron) => isTwoValued(activation.kind);
 
 export function biasesOf(network: Network): Synapse[] {
   const dummies = new Set(dummiesOf(network));

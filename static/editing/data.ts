@@ -1,12 +1,11 @@
 import type { Data, Network, Stage } from "../api/types";
+import { goesBelowZero } from "./activations";
 import { neuronsOf, sensorsOf } from "./network";
 
 /** The target that stands for "no" at each output. */
 export function lowTargets(network: Network): number[] {
   const kinds = new Map(neuronsOf(network).map((neuron) => [neuron.id, neuron.activation.kind]));
-  return network.outputs.map((id) =>
-    ["sign", "band", "tanh", "bipolar_sigmoid"].includes(kinds.get(id) ?? "") ? -1 : 0,
-  );
+  return network.outputs.map((id) => (goesBelowZero(kinds.get(id) ?? "threshold") ? -1 : 0));
 }
 
 function follow(rows: number[][], before: string[], after: string[], blanks: number[]): number[][] {

@@ -39,7 +39,7 @@ export function updateNeurons(
 export const setActivation = (network: Network, ids: Iterable<string>, activation: Activation): Network =>
   updateNeurons(network, ids, (neuron) => ({ ...neuron, activation }));
 
-export function freshId(kind: Cell["kind"], taken: Set<string>): string {
+function freshId(kind: Cell["kind"], taken: Set<string>): string {
   const nth = (count: number) =>
     ({ sensor: `x${count}`, neuron: `y${count}`, dummy: count > 1 ? `x0_${count}` : "x0" })[kind];
   let count = 1;

@@ -1,5 +1,5 @@
 import type { Activation, Neuron, Preset, Rule, RuleSummary, Stage } from "../api/types";
-import { thetaOf } from "./biases";
+import { isStepped, thetaOf } from "./activations";
 import { lowTargets } from "./data";
 import { neuronsOf, updateNeurons } from "./network";
 
@@ -43,8 +43,6 @@ export function presetOf(rules: RuleSummary[], { network, rule }: Stage): Preset
   return best.find(fitsExactly) ?? best.at(-1);
 }
 
-const isStepped = ({ kind }: Activation) => kind === "threshold" || kind === "sign" || kind === "band";
-
 /**
  * Switch to a textbook's form. If it has stepped outputs they replace the present ones, and "no"
  * targets move between 0 and −1 with them. Other rules work with whatever activation there is.
@@ -54,7 +52,7 @@ export function applyPreset(stage: Stage, preset: Preset): Stage {
     stage.rule?.kind === preset.rule.kind ? stage.rule : stage.rule?.rate && { rate: stage.rule.rate };
   const rule = { ...(kept || {}), ...preset.rule } as Rule;
   const wanted = preset.activation;
-  if (!wanted || !isStepped(wanted)) return { ...stage, rule };
+  if (!wanted || !isStepped(wanted.kind)) return { ...stage, rule };
   const adopt = (neuron: Neuron): Neuron => {
     if (isSameForm(neuron.activation, wanted)) return neuron;
     const keepsTheta = wanted.kind !== "band" && neuron.activation.kind !== "band";

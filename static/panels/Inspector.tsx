@@ -2,7 +2,8 @@
 
 import type { Activation, Cell, Neuron, Synapse } from "../api/types";
 import { GLYPHS } from "../canvas/glyphs";
-import { addBias, biasesOf, thetaOf } from "../editing/biases";
+import { isStepped, isTwoValued, thetaOf } from "../editing/activations";
+import { addBias, biasesOf } from "../editing/biases";
 import { keyOf, neuronsOf, setActivation, setFrozen, withWeights } from "../editing/network";
 import { frame, inspection } from "../state/frame";
 import { chooseTool, pendingSources, selectedCells, selectedIds, selectedKeys } from "../state/selection";
@@ -19,15 +20,14 @@ const KINDS = Object.keys(GLYPHS) as Activation["kind"][];
 function ActivationFields({ neuron, ids }: { neuron: Neuron; ids: string[] }) {
   const { activation } = neuron;
   const set = (next: object) => editNetwork((network) => setActivation(network, ids, next as Activation));
-  const isStep = (kind: string) => kind === "threshold" || kind === "sign";
   const chooseKind = (kind: string) =>
-    set(isStep(kind) && isStep(activation.kind) ? { ...activation, kind } : { kind });
+    set(isTwoValued(kind) && isTwoValued(activation.kind) ? { ...activation, kind } : { kind });
   const kinds = KINDS.map((kind) => [kind, t(`activation.${kind}`)] as const);
   const ties = (["low", "high"] as const).map((tie) => [tie, t(`neuron.tie.${tie}`)] as const);
   return (
     <>
       <Choice label={t("neuron.activation")} value={activation.kind} options={kinds} onChoose={chooseKind} />
-      {(isStep(activation.kind) || activation.kind === "band") && (
+      {isStepped(activation.kind) && (
         <Captioned caption="θ">
           <NumberField
             label={t("neuron.theta")}

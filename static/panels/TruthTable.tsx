@@ -2,6 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { remote } from "../api/remote";
+import { isStepped } from "../editing/activations";
 import { combinations, MOST_TRUTH_TABLE_SENSORS } from "../editing/data";
 import { neuronsOf, sensorsOf } from "../editing/network";
 import { arithmeticOf } from "../editing/timeline";
@@ -73,8 +74,8 @@ export function TruthTable() {
     ...neurons.flatMap(({ id }) => [names.value.quantity({ name: "net", cell: id }), names.value.cell(id)]),
     ...(hasTargets ? outputs.map((cell) => names.value.quantity({ name: "target", cell })) : []),
   ];
-  const isStepped = (id: string) =>
-    ["threshold", "sign", "band"].includes(neurons.find((neuron) => neuron.id === id)?.activation.kind ?? "");
+  const isJudged = (id: string) =>
+    isStepped(neurons.find((neuron) => neuron.id === id)?.activation.kind ?? "");
   return (
     <div class="with-actions">
       <Scrolls label={t("truth.rows")} follows={onShow}>
@@ -112,7 +113,7 @@ export function TruthTable() {
                       const target = targets?.[column];
                       const isRight = result?.outputs[column] === target;
                       const mark =
-                        target !== undefined && isStepped(id) ? (isRight ? "right" : "wrong") : undefined;
+                        target !== undefined && isJudged(id) ? (isRight ? "right" : "wrong") : undefined;
                       return (
                         <td key={id} class={mark}>
                           {target === undefined ? "" : n(target)}

@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { remote } from "../api/remote";
-import { thetaOf } from "../editing/biases";
+import { thetaOf } from "../editing/activations";
 import { neuronsOf } from "../editing/network";
 import { frame } from "../state/frame";
 import { runForward } from "../state/probe";

@@ -1,7 +1,8 @@
 /** The geometry of a neuron's decision boundary: where its net input meets its threshold. */
 
 import type { Network, Neuron, Point } from "../api/types";
-import { biasesOf, thetaOf } from "../editing/biases";
+import { thetaOf } from "../editing/activations";
+import { biasesOf } from "../editing/biases";
 import { cellsById, neuronsOf, sensorsOf, setActivation, withWeights } from "../editing/network";
 import { roundTo } from "./Plot";
 

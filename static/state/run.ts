@@ -66,7 +66,7 @@ export const explainsAll = computed(() => size.value <= MOST_EXPLAINED_SYNAPSES)
 const soleExplained = computed(() => (explainsAll.value ? null : (mainNeuron.value?.id ?? null)));
 /** In a large network only one neuron's arithmetic is fetched. */
 export const explained = computed(() => (soleExplained.value === null ? true : [soleExplained.value]));
-export const pageLength = computed(() =>
+const pageLength = computed(() =>
   Math.min(32, Math.max(1, Math.floor((explainsAll.value ? 1000 : 12_000) / size.value))),
 );
 

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import type { Expression, Formula, Operation, Quantity } from "../api/types";
+import { isStepped } from "../editing/activations";
 import { numberStyle } from "../state/preferences";
 import { hovered, type Target } from "../state/selection";
 import { names } from "../state/stage";
@@ -200,7 +201,7 @@ export function FormulaView({ formula }: { formula: Formula }) {
   const isBare = result.value !== undefined && !isOperation(expression);
   const [first, ...others] =
     isOperation(expression) && expression.op === "add" ? setter.pieces(expression) : [setter.set(expression)];
-  const isExact = isOperation(expression) && ["threshold", "sign", "band"].includes(expression.op);
+  const isExact = isOperation(expression) && isStepped(expression.op);
   const isApproximate =
     !isExact && [...numbersIn(expression), result.value ?? 0].some((value) => isRounded(value, decimals));
   const outcome = result.value !== undefined && setter.number(result.value, "result");

@@ -1,6 +1,8 @@
 """Reloads, tabs, files, links, and a server that comes and goes."""
 
+import base64
 import json
+import zlib
 
 import pytest
 from playwright.sync_api import Error, expect
@@ -169,3 +171,10 @@ def test_labels_and_ids_stay_text(bench, text):
     expect(bench.page.locator(".phase p").nth(1)).to_contain_text(f"{text}=sign(0)")
     expect(bench.page.locator(".training th").nth(3)).to_have_text(text)
     expect(bench.page.locator("main :is(img, b)")).to_have_count(0)
+
+
+def test_a_link_made_as_the_docs_describe_opens(open_page):
+    packed = base64.urlsafe_b64encode(zlib.compress(GOOD.encode())).decode()
+    bench = open_page(f"#step=2&doc={packed}")
+    bench.expect_step(2)
+    bench.expect_weights("1", "2", "5")

@@ -1,0 +1,13 @@
+import type { Activation, Neuron } from "../api/types";
+
+/** Two output values, parted by a threshold. */
+export const isTwoValued = (kind: string): boolean => kind === "threshold" || kind === "sign";
+
+/** Its outputs are classes, so each is simply right or wrong. */
+export const isStepped = (kind: string): boolean => isTwoValued(kind) || kind === "band";
+
+export const goesBelowZero = (kind: Activation["kind"]): boolean =>
+  ["sign", "band", "bipolar_sigmoid", "tanh"].includes(kind);
+
+export const thetaOf = ({ activation }: Neuron): number =>
+  "theta" in activation ? (activation.theta ?? 0) : 0;
