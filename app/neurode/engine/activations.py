@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from neurode.engine.jit import helper
 from neurode.engine.machine import offset, pointer
-from neurode.engine.ties import excess
+from neurode.engine.ties import NOISE, excess
 from neurode.model.activations import OUTPUT_LEVELS, Activation, Band, Piecewise, Step
 from neurode.model.base import Floats
 
@@ -55,13 +55,25 @@ def shape_at(shapes: Floats, slot: int) -> Shape:
 
 
 @helper
+def level(shape: Shape, above: float, below: float) -> float:
+    """A stepped function's value, from how far the net input lies over its upper and its lower edge."""
+    value = 1.0 if above > 0.0 else shape.middle
+    return shape.low if below < 0.0 else value
+
+
+@helper
+def is_clear_of_edges(shape: Shape, net: float, most_magnitude: float) -> bool:
+    """Whether no sum of terms up to this size could tie with 0 or with an edge at this net input."""
+    nearest = min(abs(net), abs(net - shape.upper_edge), abs(net - shape.lower_edge))
+    return nearest > 4 * NOISE * (most_magnitude + abs(shape.upper_edge))
+
+
+@helper
 def stepped(shape: Shape, net: float, magnitude: float) -> tuple[float, float]:
     """`activate` for threshold, sign and band."""
     above, below = excess(net, shape.upper_edge, magnitude), excess(net, shape.lower_edge, magnitude)
-    value = 1.0 if above > 0.0 else shape.middle
-    value = shape.low if below < 0.0 else value
     net = shape.upper_edge if above == 0.0 else net
-    return shape.lower_edge if below == 0.0 else net, value
+    return shape.lower_edge if below == 0.0 else net, level(shape, above, below)
 
 
 @helper

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neurode.engine.activations import Shape, encode
+from neurode.engine.jit import kernel
 from neurode.engine.machine import LANES, aligned_zeros
 from neurode.engine.spans import SHORTEST_IN_LANES
 from neurode.messages import listing
@@ -59,13 +60,17 @@ class Graph:
         size, wiring = len(self.slots), network.wiring
         sources, targets = self.cell_slots[wiring.sources], self.cell_slots[wiring.targets]
         self._synapse_at = (targets * size + sources).argsort(kind="stable")
-        sources, targets = sources[self._synapse_at], targets[self._synapse_at]
-        frozen = wiring.frozen[self._synapse_at]
         first_sensor, first_neuron = len(dummies), size - len(neurons)
-        spans, starts, self.weight_count = _spans(sources, targets, frozen, first_sensor, first_neuron)
+        spans, first_span = (
+            np.empty((len(sources), SPAN_COLUMNS), dtype=np.int64),
+            np.empty(size + 1, dtype=np.int64),
+        )
         self._weight_places = np.empty_like(sources)
-        shifts = (spans[:, FIRST_WEIGHT] - starts).repeat(spans[:, LENGTH])
-        self._weight_places[self._synapse_at] = np.arange(len(sources)) + shifts
+        cut = _cut_spans(
+            self._synapse_at, sources, targets, wiring.frozen, first_sensor, first_neuron, spans, first_span
+        )
+        spans = spans[:cut].copy()
+        self.weight_count = _place_weights(self._synapse_at, spans, self._weight_places)
         shapes = np.zeros((size, len(Shape._fields)))
         for neuron in network.neurons.values():
             shapes[self.slots[neuron.id]] = encode(neuron.activation)
@@ -80,7 +85,7 @@ class Graph:
             softmax_start=softmax_start,
             softmax_end=softmax_start + len(shares),
             is_lone_neuron=len(neurons) == 1 and not shares and spans[:, LENGTH:].tolist() == lone_spans,
-            first_span=targets[starts].searchsorted(np.arange(size + 1)),
+            first_span=first_span,
             spans=spans,
             shapes=shapes,
             outputs=np.array([self.slots[output] for output in network.outputs], dtype=np.int64),
@@ -117,29 +122,61 @@ class Graph:
         return arrows
 
 
-def _spans(
-    sources: Integers, targets: Integers, frozen: Flags, first_sensor: int, first_neuron: int
-) -> tuple[Integers, Integers, int]:
-    """The spans of sorted synapses, the synapse that starts each, and the room for all weights."""
-    from_sensors = (first_sensor <= sources) & (sources < first_neuron)
-    # Within a span all of these stay the same while the source counts up.
-    sameness = (((targets << 24) + sources - np.arange(len(sources))) * 2 + frozen) * 2 + from_sensors
-    begins = np.ones(len(sources) + 1, dtype=np.bool_)
-    begins[1:-1] = sameness[1:] != sameness[:-1]
-    edges = begins.nonzero()[0]
-    starts = edges[:-1]
-    lengths = edges[1:] - starts
-    # Long spans come first, each padded with zeros to whole groups of lanes.
-    is_short = lengths < SHORTEST_IN_LANES
-    rooms = np.where(is_short, lengths, lengths + -lengths % LANES)
-    order = is_short.argsort(kind="stable")
-    spans = np.empty((len(starts), SPAN_COLUMNS), dtype=np.int64)
-    spans[order, FIRST_WEIGHT] = rooms[order].cumsum() - rooms[order]
-    spans[:, FIRST_SOURCE] = sources[starts] - first_sensor * from_sensors[starts]
-    spans[:, LENGTH] = lengths
-    spans[:, FROZEN] = frozen[starts]
-    spans[:, FROM_SENSORS] = from_sensors[starts]
-    return spans, starts, -(-int(rooms.sum()) // LANES) * LANES
+@kernel
+def _cut_spans(
+    order: Integers,
+    sources: Integers,
+    targets: Integers,
+    frozen: Flags,
+    first_sensor: int,
+    first_neuron: int,
+    spans: Integers,
+    first_span: Integers,
+) -> int:
+    """Cut the synapses, taken in this order, into spans. Return how many there are."""
+    count = slots_done = 0
+    for place in range(len(order)):
+        synapse, previous = order[place], order[place - 1]
+        source, target = sources[synapse], targets[synapse]
+        is_same_neuron = target < slots_done
+        while slots_done <= target:
+            first_span[slots_done] = count
+            slots_done += 1
+        follows_on = source == sources[previous] + 1 and frozen[synapse] == frozen[previous]
+        if is_same_neuron and follows_on and source != first_sensor and source != first_neuron:
+            spans[count - 1, LENGTH] += 1
+            continue
+        from_sensors = first_sensor <= source < first_neuron
+        spans[count, FIRST_SOURCE] = source - first_sensor if from_sensors else source
+        spans[count, LENGTH], spans[count, FROZEN], spans[count, FROM_SENSORS] = (
+            1,
+            frozen[synapse],
+            from_sensors,
+        )
+        count += 1
+    for slot in range(slots_done, len(first_span)):
+        first_span[slot] = count
+    return count
+
+
+@kernel
+def _place_weights(order: Integers, spans: Integers, places: Integers) -> int:
+    """Give each span its room, and each synapse its place there. Return the room that all take.
+
+    Long spans come first, each padded with zeros to whole groups of lanes.
+    """
+    room = 0
+    for is_long in (True, False):
+        done = 0
+        for span in range(len(spans)):
+            length = spans[span, LENGTH]
+            if (length >= SHORTEST_IN_LANES) == is_long:
+                spans[span, FIRST_WEIGHT] = room
+                for step in range(length):
+                    places[order[done + step]] = room + step
+                room += length + (-length % LANES if is_long else 0)
+            done += length
+    return room + -room % LANES
 
 
 def _softmax_neurons(network: Network) -> list[str]:

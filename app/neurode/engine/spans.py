@@ -3,6 +3,8 @@
 Sources end where the span ends. The arrays of weights are padded to whole groups of lanes.
 """
 
+import math
+
 from neurode.engine.jit import helper
 from neurode.engine.machine import LANES, Pointer, load, load_first, offset, spread, store, total
 from neurode.engine.ties import settle
@@ -64,3 +66,13 @@ def add_changes(totals: Pointer, changes: Pointer, scale: float, sources: Pointe
         store(offset(totals, start), moved)
         sizes, start = sizes + magnitudes, start + LANES
     return float(total(sizes))
+
+
+@helper
+def length_of(numbers: Pointer, count: int) -> float:
+    """The Euclidean length, which is at least the size of each number."""
+    squares, start = spread(0.0), 0
+    while start < count:
+        values = load_first(offset(numbers, start), count - start)
+        squares, start = squares + values * values, start + LANES
+    return math.sqrt(total(squares))

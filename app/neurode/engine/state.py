@@ -81,6 +81,8 @@ class Workings(NamedTuple):
     """What the latest batch added to each weight."""
     example: Integers
     """The row that was presented, and the size of the batch that it completed, if any."""
+    input_size: Floats
+    """More than the size of any input, once a kernel has needed it."""
     order: Integers
     order_epoch: Integers
     """The epoch whose shuffled order is in `order`."""
@@ -122,6 +124,7 @@ class Stage:
             changes=aligned_zeros(self.graph.weight_count),
             applied=aligned_zeros(self.graph.weight_count),
             example=np.zeros(2, dtype=np.int64),
+            input_size=np.zeros(1),
             order=np.empty(len(self.examples.inputs) if shuffle else 0, dtype=np.int64),
             order_epoch=np.full(1, -1, dtype=np.int64),
         )

@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from neurode.engine.activations import Shape, activate, shape_at
+from neurode.engine.activations import Shape, activate, is_clear_of_edges, level, shape_at
 from neurode.engine.epochs import close_stretch, example_at, open_stretch
 from neurode.engine.forward import propagate, sources_of
 from neurode.engine.graph import FIRST_WEIGHT, FROZEN, LENGTH, SPAN_COLUMNS, GraphArrays
 from neurode.engine.jit import helper, template
 from neurode.engine.machine import Pointer, offset, pointer
-from neurode.engine.spans import add_changes, add_terms, moved_by
+from neurode.engine.spans import add_changes, add_terms, length_of, moved_by
 from neurode.engine.state import EPOCH_ERROR, POSITION, RUNNING, STATUS, STEP, Job, Workings
 from neurode.engine.ties import settle
 
@@ -77,7 +77,9 @@ def _teach_each_output(
 
 
 @template
-def _teach_lone_neuron(teacher: Teacher, respond: Response, job: Job, first: int, count: int) -> int:
+def _teach_lone_neuron(
+    teacher: Teacher, respond: Response, is_stepped: bool, job: Job, first: int, count: int
+) -> int:
     """The same for the commonest case, with the graph's tables read once and not at each step."""
     graph, examples, learning, _, state, workings, _ = job
     slot, sensors = graph.first_neuron, examples.inputs.shape[1]
@@ -90,17 +92,31 @@ def _teach_lone_neuron(teacher: Teacher, respond: Response, job: Job, first: int
     bias, error = state.weights[bias_place], state.totals[EPOCH_ERROR]
     net = magnitude = scale = 0.0
     position, row = first, 0
+    input_size = weight_size = 0.0
+    if is_stepped:
+        if workings.input_size[0] == 0.0:
+            workings.input_size[0] = 1.0 + length_of(pointer(examples.inputs), examples.inputs.size)
+        input_size, weight_size = workings.input_size[0], abs(bias)
+        for sensor in range(sensors):
+            weight_size += abs(weights[sensor])
     while position < first + count:
         row, inputs, targets = example_at(job, position)
-        net, magnitude = add_terms(bias, abs(bias), weights, inputs, sensors)
-        size = magnitude
-        response, value = respond(shape, settle(net, magnitude), magnitude)
+        # Most net inputs are so far from any edge that the size of their terms need not be summed.
+        net, _ = add_terms(bias, 0.0, weights, inputs, sensors)
+        if is_stepped and is_clear_of_edges(shape, net, weight_size * input_size):
+            size = magnitude = 0.0
+            response, value = net, level(shape, net - shape.upper_edge, net - shape.lower_edge)
+        else:
+            net, magnitude = add_terms(bias, abs(bias), weights, inputs, sensors)
+            size = magnitude
+            response, value = respond(shape, settle(net, magnitude), magnitude)
         factor, miss = teacher(targets[0], response, value, magnitude, learning.variant)
         scale = learning.rate * factor
         if miss != 0.0 or factor != 0.0:
             error += 0.5 * (miss * miss)
             bias, bias_size = moved_by(bias, scale)
-            size += error + bias_size + add_changes(weights, changes, scale, inputs, sensors)
+            weight_size = bias_size + add_changes(weights, changes, scale, inputs, sensors)
+            size += error + weight_size
         if not size < math.inf:
             break
         position += 1
@@ -112,15 +128,16 @@ def _teach_lone_neuron(teacher: Teacher, respond: Response, job: Job, first: int
 
 
 @template
-def teach_outputs(teacher: Teacher, respond: Response, job: Job, until: int) -> None:
+def teach_outputs(teacher: Teacher, respond: Response, is_stepped: bool, job: Job, until: int) -> None:
     """Present examples, changing the weights into each output as `teacher` says.
 
     `respond` is `activate`, or a cheaper function that gives all that this teacher reads of it.
+    `is_stepped` promises threshold, sign or band outputs.
     """
     counters = job.state.counters
     if job.graph.is_lone_neuron and job.learning.batch_size == 1:
         while counters[STEP] < until and counters[STATUS] == RUNNING:
             count = open_stretch(job, until)
-            done = _teach_lone_neuron(teacher, respond, job, counters[POSITION], count)
+            done = _teach_lone_neuron(teacher, respond, is_stepped, job, counters[POSITION], count)
             close_stretch(job, done, done < count)
     present_examples(_teach_each_output, teacher, job, until)

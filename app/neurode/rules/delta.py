@@ -31,7 +31,7 @@ def _teacher(target: float, net: float, value: float, magnitude: float, variant:
 
 @kernel
 def _train(job: Job, until: int) -> None:
-    teach_outputs(_teacher, unactivated, job, until)
+    teach_outputs(_teacher, unactivated, False, job, until)
 
 
 class Delta(BatchedRule, SingleLayerRule):

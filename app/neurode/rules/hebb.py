@@ -25,7 +25,7 @@ def _teacher(target: float, net: float, value: float, magnitude: float, variant:
 
 @kernel
 def _train(job: Job, until: int) -> None:
-    teach_outputs(_teacher, activate, job, until)
+    teach_outputs(_teacher, activate, False, job, until)
 
 
 class Hebb(SingleLayerRule):

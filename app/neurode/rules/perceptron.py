@@ -34,7 +34,7 @@ def _teacher(target: float, net: float, value: float, magnitude: float, variant:
 
 @kernel
 def _train(job: Job, until: int) -> None:
-    teach_outputs(_teacher, stepped, job, until)
+    teach_outputs(_teacher, stepped, True, job, until)
 
 
 def check_stepped_outputs(graph: Graph, examples: Examples) -> None:
