@@ -17,7 +17,7 @@ import { NumberField, TextField } from "../widgets/fields";
 import { reveal } from "./camera";
 import { faults, focus, paths, placedNetwork, scene } from "./diagram";
 import { along, type Box, boxAround, centreOf } from "./geometry";
-import { MOST_DETAILED_SYNAPSES } from "./routes";
+import { isDense } from "./routes";
 import { cellBox } from "./scene";
 import { camera } from "./transform";
 
@@ -89,9 +89,8 @@ function Spot({ target, label, isSelected }: { target: Target; label: string; is
 
 function Spots() {
   const network = placedNetwork.value;
-  const isDense = network.synapses.length > MOST_DETAILED_SYNAPSES;
   const listed = [...network.synapses.entries()].filter(
-    ([, { target }]) => !isDense || target === focus.value?.neuron,
+    ([, { target }]) => !isDense(network) || target === focus.value?.neuron,
   );
   const cells =
     network.cells.length > MOST_BUTTONS
@@ -103,7 +102,7 @@ function Spots() {
         <Spot
           key={`cell ${cell.id}`}
           target={{ kind: "cell", id: cell.id }}
-          label={describeCell(cell, !isDense || selectedIds.value.has(cell.id))}
+          label={describeCell(cell, !isDense(network) || selectedIds.value.has(cell.id))}
           isSelected={selectedIds.value.has(cell.id)}
         />
       ))}
@@ -115,7 +114,7 @@ function Spots() {
           isSelected={selectedKeys.value.has(keyOf(synapse))}
         />
       ))}
-      {!isDense &&
+      {!isDense(network) &&
         scene.value.texts.map(
           ({ target, cell }) =>
             target && (

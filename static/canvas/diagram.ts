@@ -18,7 +18,7 @@ import { names, structure } from "../state/stage";
 import { contains, distance, distanceToPath, grown } from "./geometry";
 import { fontsLoaded } from "./lettering";
 import { type Glows, SMALLEST_LEGIBLE_TEXT } from "./paint";
-import { MOST_DETAILED_SYNAPSES, RADIUS, routeSynapses } from "./routes";
+import { isDense, RADIUS, routeSynapses } from "./routes";
 import { buildScene, handleOf } from "./scene";
 import { camera } from "./transform";
 
@@ -122,9 +122,8 @@ export function targetAt(point: Point, slack: number): Target | null {
   if (nearCell) return { kind: "cell", id: nearCell.id };
   let nearest: Target | null = null;
   let least = slack;
-  const isDense = network.synapses.length > MOST_DETAILED_SYNAPSES;
   for (const [index, path] of paths.peek().entries()) {
-    if (isDense && network.synapses[index]?.target !== focus.peek()?.neuron) continue;
+    if (isDense(network) && network.synapses[index]?.target !== focus.peek()?.neuron) continue;
     const gap = distanceToPath(path, point);
     if (gap < least) [nearest, least] = [{ kind: "synapse", index }, gap];
   }

@@ -6,7 +6,7 @@ import { GLYPHS, zeroLineOf } from "./glyphs";
 import { paintHairlines } from "./hairlines";
 import { write } from "./lettering";
 import { type Ink, inkOf, type Palette } from "./palette";
-import { MOST_DETAILED_SYNAPSES, RADIUS } from "./routes";
+import { isDense, MOST_DETAILED_SYNAPSES, RADIUS } from "./routes";
 import type { Scene } from "./scene";
 
 export type Pen = CanvasRenderingContext2D;
@@ -144,7 +144,7 @@ export function paintScene(pen: Pen, scene: Scene, look: Look): void {
   };
   pen.lineJoin = "round";
   let detailed = [...scene.paths.keys()];
-  if (detailed.length > MOST_DETAILED_SYNAPSES) {
+  if (isDense(scene.network)) {
     pen.globalAlpha = focus ? DIMMED : 1;
     paintHairlines(pen, scene.paths, look.weights, look.glide?.share ?? 1, [
       palette.positive,

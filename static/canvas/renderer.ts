@@ -15,7 +15,7 @@ import { along, boxAround, GRID } from "./geometry";
 import { measure, write } from "./lettering";
 import { arrow, fill, type Pen, paintScene, roundedBox, stroke } from "./paint";
 import { inkOf, type Palette, readPalette } from "./palette";
-import { MOST_DETAILED_SYNAPSES } from "./routes";
+import { isDense } from "./routes";
 import { handleOf } from "./scene";
 import { camera } from "./transform";
 
@@ -43,7 +43,7 @@ function motionBetween(last: Frame, next: Frame): Motion | null {
 
 function paintTravellers(pen: Pen, palette: Palette, share: number): void {
   const [{ network, paths, textSize }, { summing, values }] = [scene.peek(), frame.peek()];
-  if (paths.length > MOST_DETAILED_SYNAPSES) return;
+  if (isDense(network)) return;
   pen.globalAlpha = Math.min(1, 6 * (1 - share));
   for (const [index, { source, target }] of network.synapses.entries()) {
     const value = values.get(source);

@@ -7,6 +7,7 @@ import { between, distance, distanceToPath, plus } from "./geometry";
 export const RADIUS: Record<Cell["kind"], number> = { sensor: 29, dummy: 36, neuron: 54 };
 /** Above this many synapses, arrows are thin straight lines and only a chosen neuron's have labels. */
 export const MOST_DETAILED_SYNAPSES = 150;
+export const isDense = (network: Network): boolean => network.synapses.length > MOST_DETAILED_SYNAPSES;
 
 const GAP = 4;
 const CLEARANCE = 26;
@@ -51,7 +52,6 @@ function bowed(source: Cell, target: Cell, bow: number): Point[] {
 /** One line of points per synapse. Two-way pairs part, and an arrow goes round any cell in its way. */
 export function routeSynapses(network: Network): Point[][] {
   const cells = cellsById(network);
-  const isDetailed = network.synapses.length <= MOST_DETAILED_SYNAPSES;
   const keys = new Set(network.synapses.map(keyOf));
   return network.synapses.map((synapse) => {
     const [source, target] = [cells.get(synapse.source) as Cell, cells.get(synapse.target) as Cell];
@@ -66,6 +66,6 @@ export function routeSynapses(network: Network): Point[][] {
           (keepsOff(plus(position, 0, CAPTIONS), 56) && keepsOff(plus(position, 0, -CAPTIONS), 28)));
       return network.cells.every((cell) => cell === source || cell === target || misses(cell));
     };
-    return bowed(source, target, (isDetailed ? bows.find(isClear) : undefined) ?? (bows[0] as number));
+    return bowed(source, target, (isDense(network) ? undefined : bows.find(isClear)) ?? (bows[0] as number));
   });
 }

@@ -7,7 +7,7 @@ import type { Doc, Rule } from "../api/types";
 import { applyPreset, presetOf, spelledOut } from "../editing/presets";
 import { runOf, withEditsAtStart } from "../editing/timeline";
 import { EpochChart } from "../plots/ErrorCurve";
-import { inspection } from "../state/frame";
+import { hasHiddenLayer } from "../state/frame";
 import { notify } from "../state/notices";
 import { numberStyle } from "../state/preferences";
 import { rules } from "../state/stage";
@@ -23,8 +23,7 @@ const MOST_WEIGHTS = 6;
 
 const wanted = signal<"rules" | "rates">("rules");
 /** The rules that are compared cannot train a hidden layer. */
-const isLayered = computed(() => inspection.latest.value?.value?.architecture === "multi_layer");
-const compares = computed(() => (isLayered.value ? "rates" : wanted.value));
+const compares = computed(() => (hasHiddenLayer.value ? "rates" : wanted.value));
 const typedRates = signal<(number | undefined)[]>([]);
 
 effect(() => {
@@ -162,7 +161,7 @@ export function Compare() {
   const options = (["rules", "rates"] as const).map((what) => [what, t(`compare.${what}`)] as const);
   return (
     <>
-      {doc.value.rule && !isLayered.value && (
+      {doc.value.rule && !hasHiddenLayer.value && (
         <div class="tab-extra">
           <Segments label={t("compare.what")} value={compares.value} options={options} onChoose={choose} />
         </div>

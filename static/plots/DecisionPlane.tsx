@@ -4,7 +4,7 @@ import { api, call } from "../api/client";
 import { remote } from "../api/remote";
 import { sensorsOf } from "../editing/network";
 import { arithmeticOf } from "../editing/timeline";
-import { frame, inspection, shownNetwork } from "../state/frame";
+import { frame, hasHiddenLayer, shownNetwork } from "../state/frame";
 import { mainNeuron } from "../state/selection";
 import { data, names, structure } from "../state/stage";
 import { n, t } from "../text/catalogue";
@@ -53,7 +53,6 @@ export function DecisionPlane() {
   const sensors = sensorsOf(structure.value).length;
   const Picture = [null, Response, TwoInputs, Space][sensors];
   const found = separability.latest.value?.value?.outputs[shownColumn.value];
-  const hasHiddenLayer = inspection.latest.value?.value?.architecture === "multi_layer";
   const isAboutClasses = found && found.verdict.code !== "separability.not_two_classes";
   return (
     <>
@@ -63,7 +62,7 @@ export function DecisionPlane() {
         {sensors === 2 && structure.value.outputs.length > 0 && <NewPointClass />}
       </div>
       {isAboutClasses && (
-        <p class={`verdict ${found.separable === false && !hasHiddenLayer ? "wrong" : ""}`}>
+        <p class={`verdict ${found.separable === false && !hasHiddenLayer.value ? "wrong" : ""}`}>
           {say(found.verdict)}
         </p>
       )}

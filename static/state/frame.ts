@@ -149,3 +149,5 @@ export const problem = computed((): Problem | null => {
 /** These only mean that the drawing is not finished yet, and are told calmly. */
 export const isUnfinished = ({ code }: Problem): boolean =>
   ["no_outputs", "no_data", "nothing_to_learn"].includes(code);
+
+export const hasHiddenLayer = computed(() => inspection.latest.value?.value?.architecture === "multi_layer");

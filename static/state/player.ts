@@ -20,7 +20,7 @@ async function fetchStep(step: number): Promise<TraceStep | undefined> {
   return page?.find((record) => record.step === step - 1);
 }
 
-/** The whole of a step, or its first `count` parts. A negative count leaves out the last ones. */
+/** The whole of a step, or its first `count` parts. */
 async function within(step: number, by?: Part["by"], count = 0): Promise<Cursor | undefined> {
   if (step <= 0) return START;
   const record = await fetchStep(step);
@@ -28,9 +28,8 @@ async function within(step: number, by?: Part["by"], count = 0): Promise<Cursor 
 }
 
 function partly(record: TraceStep, by: Part["by"], count: number): Cursor {
-  const all = partCount(record.phases ?? [], by);
-  const shown = count < 0 ? all + count : count;
-  return { step: record.step + 1, record, part: shown < all ? { by, count: shown } : undefined };
+  const isUnfinished = count < partCount(record.phases ?? [], by);
+  return { step: record.step + 1, record, part: isUnfinished ? { by, count } : undefined };
 }
 
 const changeAt = (step: number) => doc.peek().changes.find((change) => change.step === step);
