@@ -322,3 +322,10 @@ def test_undo_in_a_field_undoes_the_edit_itself(bench):
     bench.page.keyboard.press("ControlOrMeta+z")
     expect(bench.field("Learning rate")).to_have_value("0.1")
     assert bench.saved()["rule"]["rate"] == 0.1
+
+
+def test_the_gate_builder_makes_two_of_three(bench):
+    bench.press("File", "New network…", "Build the gate")
+    bench.expect_weights("−0.3", "0.5", "0.5", "0.5")
+    bench.tab("Truth table")
+    expect(bench.page.locator(".truth td.right")).to_have_count(8)

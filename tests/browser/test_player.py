@@ -303,7 +303,7 @@ def test_edits_after_training_are_compared_and_can_start_a_new_run(bench):
     bench.press("Training settings")
     bench.fill("After this many epochs", "9")
     expect(bench.arithmetic).to_contain_text("before the edit made after step 80")
-    bench.press("Start again with these edits")
+    bench.press("Start again from the first weights")
     bench.expect_weights("0.1", "0.4", "−0.2")
     expect(bench.status).to_contain_text("converges")
 
