@@ -1,11 +1,11 @@
 """The document: network, data, rule and seed as one JSON value, and the run that it describes."""
 
 from dataclasses import replace
-from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 import numpy as np
+from propcache.api import cached_property
 from pydantic import Field, model_validator
 
 from neurode import notebook
@@ -48,7 +48,7 @@ def stage_of_probes(graph: Graph, examples: Examples, rule: Rule, tables: tuple[
 
 
 def _refuse_foreign_synapses(network: Network, rule: Rule) -> None:
-    if network.wiring.delayed.any() and not rule.takes_delays:
+    if network.wiring.has_delays and not rule.takes_delays:
         raise network.blame("needs_bptt", int(network.wiring.delayed.argmax()))
     if network.leaders is not None and not rule.takes_shared:
         learning = (np.bincount(network.leaders)[network.leaders] > 1) & ~network.wiring.frozen
@@ -113,7 +113,9 @@ class Document(Part):
     """Begin from random weights instead of the written ones."""
     shuffle: bool = False
     """Present the examples in a new random order in each epoch."""
-    changes: Annotated[list[Change], Field(max_length=LIMITS.max_changes, fail_fast=True)] = []
+    changes: Annotated[
+        list[Change], Field(max_length=LIMITS.max_changes, fail_fast=True, default_factory=list)
+    ]
 
     @model_validator(mode="before")
     @classmethod

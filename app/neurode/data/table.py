@@ -2,12 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 from operator import length_hint
 from typing import Annotated, Any, Literal, Self
 from unicodedata import normalize
 
 import numpy as np
+from propcache.api import cached_property
 from pydantic import Field, model_validator
 
 from neurode.data.reading.table import Fault

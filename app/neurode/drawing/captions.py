@@ -3,7 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from neurode.drawing.blocks import Part
 from neurode.drawing.frame import Frame

@@ -1,9 +1,9 @@
 """Where a network's cells stand, and which of them are tiles, units or context cells."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from propcache.api import cached_property
 
 from neurode.drawing.geometry import Box, enclosing
 from neurode.drawing.look import ARROW, LOOK, RADII

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from neurode.engine import lane_maths  # noqa: F401 (teaches math.exp and math.tanh to take lanes)
 from neurode.engine.jit import helper
 from neurode.engine.machine import offset, pointer, where_positive
-from neurode.engine.ties import NOISE, excess
+from neurode.engine.ties import excess
 from neurode.model.activations import OUTPUT_LEVELS, Activation, Band, Gaussian, Piecewise, Shunting, Step
 from neurode.model.base import Floats
 from neurode.model.network import Neuron
@@ -82,13 +82,6 @@ def level(shape: Shape, above: float, below: float) -> float:
     """A stepped function's value, from how far the net input lies over its upper and its lower edge."""
     value = 1.0 if above > 0.0 else shape.middle
     return shape.low if below < 0.0 else value
-
-
-@helper
-def is_clear_of_edges(shape: Shape, net: float, most_magnitude: float) -> bool:
-    """Whether no sum of terms up to this size could tie with 0 or with an edge at this net input."""
-    nearest = min(abs(net), abs(net - shape.upper_edge), abs(net - shape.lower_edge))
-    return nearest > 4 * NOISE * (most_magnitude + abs(shape.upper_edge))
 
 
 @helper

@@ -8,13 +8,13 @@ neurons, and a neuron's input arrow has a slot among the sensors.
 """
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from propcache.api import cached_property
 
 from neurode.engine.activations import Shape, encode
-from neurode.engine.jit import kernel
+from neurode.engine.jit import helper, kernel
 from neurode.engine.machine import LANES, aligned_zeros
 from neurode.engine.order import rivalries_of, rounds_of
 from neurode.engine.spans import SHORTEST_IN_LANES
@@ -68,8 +68,7 @@ class Graph:
         dummies = [cell.id for cell in network.cells if cell.kind == "dummy"]
         neurons = [neuron for members in self.rounds for neuron in members]
         wiring = network.wiring
-        delays = wiring.delayed.nonzero()[0]
-        remembered = sorted(set(wiring.sources[delays].tolist()))
+        remembered = np.unique(wiring.sources[wiring.delayed]).tolist() if wiring.has_delays else []
         self.contexts = {network.ids[place]: len(dummies) + index for index, place in enumerate(remembered)}
         first_sensor = len(dummies) + len(remembered)
         self.slots = {cell: slot for slot, cell in enumerate(dummies)}
@@ -83,7 +82,9 @@ class Graph:
             wiring.frozen,
         )
         if remembered:
-            sources[delays] = len(dummies) + np.searchsorted(remembered, wiring.sources[delays])
+            sources[wiring.delayed] = len(dummies) + np.searchsorted(
+                remembered, wiring.sources[wiring.delayed]
+            )
         self._mirrored = back = wiring.two_way.nonzero()[0]
         if back.size:
             sources, targets = np.r_[sources, targets[back]], np.r_[targets, sources[back]]
@@ -96,11 +97,10 @@ class Graph:
         )
         places = np.empty_like(sources)
         self.arrows = Arrows(sources, targets, places)
-        cut = _cut_spans(
-            self._arrow_at, sources, targets, frozen, first_sensor, first_neuron, spans, first_span
+        cut, self.weight_count = _cut_spans(
+            self._arrow_at, sources, targets, frozen, first_sensor, first_neuron, spans, first_span, places
         )
         spans = spans[:cut].copy()
-        self.weight_count = _place_weights(self._arrow_at, spans, places)
         self._weight_places, self._mirror_places = (
             places[: len(wiring.weights)],
             places[len(wiring.weights) :],
@@ -195,8 +195,9 @@ def _cut_spans(
     first_neuron: int,
     spans: Integers,
     first_span: Integers,
-) -> int:
-    """Cut the synapses, taken in this order, into spans. Return how many there are."""
+    places: Integers,
+) -> tuple[int, int]:
+    """Cut the synapses, taken in this order, into spans. Return how many there are, and their room."""
     count = slots_done = 0
     for place in range(len(order)):
         synapse, previous = order[place], order[place - 1]
@@ -219,10 +220,10 @@ def _cut_spans(
         count += 1
     for slot in range(slots_done, len(first_span)):
         first_span[slot] = count
-    return count
+    return count, _place_weights(order, spans[:count], places)
 
 
-@kernel
+@helper
 def _place_weights(order: Integers, spans: Integers, places: Integers) -> int:
     """Give each span its room, and each synapse its place there. Return the room that all take.
 

@@ -22,6 +22,8 @@ _OPTIONS = {
     "error_model": "numpy",
     "_nrt": False,
 }
+_INNER = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_EXACT = {**_INNER, "fastmath": False}
 
 
 def _cache_folder() -> Path:
@@ -55,14 +57,17 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    options = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(forceinline=True, **options)(function))
+    return cast(Function, numba.njit(forceinline=True, **_INNER)(function))
+
+
+def exact_helper(function: Function) -> Function:
+    """The same for one that must round alike wherever it is inlined, so its sums are never reordered."""
+    return cast(Function, numba.njit(forceinline=True, **_EXACT)(function))
 
 
 def routine(function: Function) -> Function:
     """Compile a long loop that kernels call from several places. Its sums are never reordered."""
-    options = {**_OPTIONS, "fastmath": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(**options)(function))
+    return cast(Function, numba.njit(**_EXACT)(function))
 
 
 def template(function: Function) -> Function:

@@ -111,6 +111,14 @@ def load_first(_: Any, start: Any, count: Any) -> Any:
 
 
 @intrinsic
+def first_ones(_: Any, count: Any) -> Any:
+    """1 in the first `count` lanes, and 0 in the rest."""
+    return LANES_TYPE(types.int64), _emits(
+        lambda builder, count: builder.uitofp(_first_lanes(builder, count), _VECTOR)
+    )
+
+
+@intrinsic
 def store_first(_: Any, start: Any, lanes: Any, count: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         start, lanes, count = values
@@ -206,6 +214,14 @@ def where_positive(_: Any, test: Any, value: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", test, test.type(None)), value, value.type(None))
 
     return value(test, value), _emits(emit)
+
+
+@intrinsic
+def seldom(_: Any, truth: Any) -> Any:
+    """Says that a branch is rare, so that the usual path keeps its numbers in registers."""
+    return types.boolean(types.boolean), _emits(
+        lambda builder, truth: _call(builder, "llvm.expect.i1", truth.type, truth, cgutils.false_bit)
+    )
 
 
 def _anywhere(builder: Any, truths: Any) -> Any:

@@ -23,7 +23,7 @@ def rivalries_of(network: Network) -> tuple[list[str], list[str]]:
 
 def _refuse_units(network: Network) -> None:
     """What only a network that settles can have."""
-    if network.wiring.two_way.any():
+    if network.wiring.has_two_way:
         raise network.blame("two_way_needs_memory", int(network.wiring.two_way.argmax()))
     for name, neuron in network.neurons.items():
         if neuron.input or (isinstance(neuron.activation, Step) and neuron.activation.tie == "keep"):
@@ -39,7 +39,8 @@ def rounds_of(network: Network, rivalries: list[list[str]]) -> list[list[str]]:
     for neuron, first in leader.items():
         members[first].append(neuron)
     wiring, ids = network.wiring, network.ids
-    inner = (network.is_neuron[wiring.sources] & ~wiring.delayed).nonzero()[0]
+    from_neuron = network.is_neuron[wiring.sources]
+    inner = (from_neuron & ~wiring.delayed if wiring.has_delays else from_neuron).nonzero()[0]
     if not inner.size:
         return [[neuron for group in members.values() for neuron in group]] if members else []
     arrows = {

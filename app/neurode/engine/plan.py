@@ -1,13 +1,13 @@
 """All that decides a run's numbers."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from hashlib import sha256
 from typing import Any
 from weakref import finalize
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from neurode.engine.state import Schedule, Stage
 

@@ -1,7 +1,8 @@
 """One step in detail."""
 
 from dataclasses import dataclass
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from neurode.engine.forward import Activity, read_activity
 from neurode.engine.graph import Graph

@@ -5,9 +5,19 @@ Sources end where the span ends. The arrays of weights are padded to whole group
 
 import math
 
-from neurode.engine.jit import helper
-from neurode.engine.machine import LANES, Pointer, load, load_first, offset, spread, store, store_first, total
-from neurode.engine.ties import settle
+from neurode.engine.jit import exact_helper, helper
+from neurode.engine.machine import (
+    LANES,
+    Pointer,
+    load,
+    load_first,
+    offset,
+    spread,
+    store,
+    store_first,
+    total,
+)
+from neurode.engine.ties import settle, settle_pair
 
 SHORTEST_IN_LANES = 7
 _SUSPECT_SQUARES = 1e-9
@@ -53,11 +63,10 @@ def add_squares(squares: float, weights: Pointer, sources: Pointer, length: int)
     return squares + added
 
 
-@helper
+@exact_helper
 def moved_by(old: float, change: float) -> tuple[float, float]:
     """The new total, exactly 0 if the change cancels the old one, and the size of the two terms."""
-    magnitude = abs(old) + abs(change)
-    return settle(old + change, magnitude), magnitude
+    return settle_pair(old + change, change), abs(old) + abs(change)
 
 
 @helper

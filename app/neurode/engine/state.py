@@ -9,7 +9,7 @@ import numpy as np
 from neurode.engine.forward import Signals, new_signals
 from neurode.engine.graph import Graph, GraphArrays
 from neurode.engine.jit import helper
-from neurode.engine.machine import aligned_zeros
+from neurode.engine.machine import LANES, aligned_zeros
 from neurode.model.base import Floats, Integers
 
 RUNNING, CONVERGED, EPOCH_LIMIT, DIVERGED = range(4)
@@ -127,7 +127,7 @@ class Workings(NamedTuple):
     deltas: Floats
     """By slot, the factor in each neuron's Δw = rate·δ·x, under the rules that reach hidden neurons."""
     scratch: Floats
-    """By slot, for the kernel's own use."""
+    """By slot, for the kernel's own use, with a group of lanes to spare."""
     changes: Floats
     """Each weight's Δw. A kernel may skip those that are 0, so clear them before a recorded step."""
     room: Floats
@@ -233,12 +233,12 @@ class Stage:
             signals=new_signals(self.graph),
             errors=np.zeros(len(self.graph.arrays.outputs)),
             deltas=np.zeros(self.graph.size),
-            scratch=np.zeros(self.graph.size),
+            scratch=np.zeros(self.graph.size + LANES),
             changes=aligned_zeros(self.graph.weight_count),
             room=self.method.new_room(),
             notes=np.zeros(self.method.notes_size),
             example=np.zeros(4, dtype=np.int64),
             input_size=np.zeros(1),
             order=np.empty(len(self.examples.inputs) if shuffle else 0, dtype=np.int64),
-            order_epoch=np.full(1, -1, dtype=np.int64),
+            order_epoch=np.array([-1], dtype=np.int64),
         )

@@ -23,6 +23,12 @@ def settle(total: float, magnitude: float) -> float:
 
 
 @helper
+def settle_pair(total: float, term: float) -> float:
+    """The same for a sum of two terms, given one of them. Two that cancel are of one size."""
+    return settle(total, 2.0 * abs(term))
+
+
+@helper
 def excess(value: float, bound: float, magnitude: float) -> float:
     """How far a value, made of terms of this magnitude, lies above a bound. 0 is a tie."""
     return settle(value - bound, max(magnitude, abs(bound)))

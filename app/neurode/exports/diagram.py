@@ -52,7 +52,7 @@ def frame_of(setup: Setup, step: TraceStep, shown: int | None = None) -> Frame:
     for number, line in lines:
         name, cell = line["result"]["name"], line["cell"]
         frame.earlier |= (
-            _earlier_in(line["expression"]) if name == "net" and network.wiring.delayed.any() else {}
+            _earlier_in(line["expression"]) if name == "net" and network.wiring.has_delays else {}
         )
         if shown is None or number <= shown:
             continue

@@ -76,8 +76,8 @@ def _forward_passes(source: Source, count: int, explain: bool | list[str]) -> tu
     rows = as_matrix([source.view.inputs] if source.view.inputs else data.inputs, network.inputs, "input")
     rows = rows if len(rows) else as_matrix([[0.0] * len(network.inputs)], network.inputs, "input")
     # A delayed synapse needs the rows before.
-    first = 0 if network.wiring.delayed.any() else start
-    end = len(rows) if data.sequences and network.wiring.delayed.any() else start + count
+    first = 0 if network.wiring.has_delays else start
+    end = len(rows) if data.sequences and network.wiring.has_delays else start + count
     sequences = data.sequences if end >= len(rows) and not first and not source.view.inputs else None
     request = ForwardRequest.model_construct(
         network=network, inputs=rows[first:end].tolist(), sequences=sequences, explain=explain

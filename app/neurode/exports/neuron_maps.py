@@ -33,7 +33,7 @@ def neuron_maps(network: Network, data: Data) -> dict[str, Floats]:
     is_small = (
         2 <= len(network.sensors) <= _MAPS["mostSensors"] and len(wiring.weights) <= _MAPS["mostSynapses"]
     )
-    if not is_small or wiring.delayed.any() or not len(data.inputs):
+    if not is_small or wiring.has_delays or not len(data.inputs):
         return {}
     rows = as_matrix(data.inputs, network.inputs, "input")
     x, y = (

@@ -1,8 +1,9 @@
 """A document as one export looks at it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
+
+from propcache.api import cached_property
 
 from neurode.document import Document
 from neurode.engine.checkpoints import CheckpointCache

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
@@ -23,6 +24,8 @@ class Part(BaseModel):
         frozen=True,
         allow_inf_nan=False,
         use_attribute_docstrings=True,
+        # Python 3.11's own is slower, and makes all objects of a class wait for one lock.
+        ignored_types=(cached_property,),
     )
 
     @model_validator(mode="before")

@@ -3,12 +3,12 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from itertools import accumulate, chain
 from operator import length_hint
 from typing import Annotated, Any, Literal
 
 import numpy as np
+from propcache.api import cached_property
 from pydantic import (
     Field,
     PlainSerializer,
@@ -51,7 +51,7 @@ def _admit(table: object, validate: ValidatorFunctionWrapHandler) -> object:
     if not isinstance(table, np.ndarray):
         with _without_collecting():
             return validate(table)
-    if table.ndim == 2 and table.dtype.kind in "fiu" and np.isfinite(table).all():
+    if table.ndim == 2 and table.dtype.kind in "fiu" and np.count_nonzero(np.isfinite(table)) == table.size:
         return np.ascontiguousarray(table, dtype=np.float64)
     return validate(table.tolist())
 
@@ -163,7 +163,7 @@ def sequence_bounds(sequences: list[int] | None, rows: int) -> Integers:
 
 def led_in(network: Network, data: Data, test: Rows) -> tuple[Rows, int]:
     """The test rows after the training rows that fill the network's memory, and how many those are."""
-    if not (data.test_follows and network.wiring.delayed.any()):
+    if not (data.test_follows and network.wiring.has_delays):
         return test, 0
     lead = int(np.diff(sequence_bounds(data.sequences, len(data.inputs)))[-1])
     inputs, targets = (

@@ -105,7 +105,7 @@ def tidy(network: Network, layers: dict[str, int], is_compact: bool = False) -> 
     if ring := _ring(network, layers):
         return ring
     gaps = (SENSOR_GAP, NEURON_GAP + (DUMMY_REACH // 2 if len(private) > 1 else 0))
-    is_compact = is_compact and len(private) <= 1 and not (wiring.delayed.any() or groups_of(network, layers))
+    is_compact = is_compact and len(private) <= 1 and not (wiring.has_delays or groups_of(network, layers))
     columns = _columns(network, layers, COMPACT_GAPS if is_compact else gaps)
 
     spots: dict[str, Spot] = {}

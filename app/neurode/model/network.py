@@ -2,10 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+from propcache.api import cached_property
 from pydantic import Field, model_validator
 
 from neurode import notebook
@@ -131,6 +133,9 @@ class Wiring:
     frozen: Flags
     delayed: Flags
     two_way: Flags
+    has_delays: bool
+    has_two_way: bool
+    is_all_frozen: bool
 
 
 class Network(Part):
@@ -206,27 +211,34 @@ class Network(Part):
 
     @cached_property
     def wiring(self) -> Wiring:
-        sources = [self._locate([synapse.source for synapse in self.synapses])]
-        targets = [self._locate([synapse.target for synapse in self.synapses])]
-        weights = [np.array([synapse.weight for synapse in self.synapses], dtype=np.float64)]
-        flags = [(synapse.frozen, synapse.delayed, synapse.two_way) for synapse in self.synapses]
-        marks = [np.array(flags, dtype=np.bool_).reshape(-1, 3).T]
+        places, listed, count = self.places, self.synapses, self._count_synapses()
+        sources, targets = np.empty(count, dtype=np.int64), np.empty(count, dtype=np.int64)
+        weights, marks, end = np.empty(count), np.zeros((3, count), dtype=np.bool_), len(listed)
+        if listed:
+            sources[:end] = [places[synapse.source] for synapse in listed]
+            targets[:end] = [places[synapse.target] for synapse in listed]
+            weights[:end] = [synapse.weight for synapse in listed]
+            marks.T[:end] = [(synapse.frozen, synapse.delayed, synapse.two_way) for synapse in listed]
         for block in self.blocks:
-            sources.append(self._locate(block.sources)[None].repeat(len(block.targets), axis=0).ravel())
-            targets.append(self._locate(block.targets).repeat(len(block.sources)))
-            weights.append(np.array(block.weights, dtype=np.float64).ravel())
-            marks.append(
-                np.array([[block.frozen], [block.delayed], [block.two_way]]).repeat(len(weights[-1]), 1)
-            )
-        ends = np.concatenate(sources), np.concatenate(targets)
-        return Wiring(*ends, np.concatenate(weights), *np.ascontiguousarray(np.concatenate(marks, axis=1)))
+            shape = len(block.targets), len(block.sources)
+            own = slice(end, end := end + shape[0] * shape[1])
+            if all(shape):
+                sources[own].reshape(shape)[:] = [places[source] for source in block.sources]
+                targets[own].reshape(shape).T[:] = [places[target] for target in block.targets]
+                weights[own].reshape(shape)[:] = block.weights
+            if any(flags := (block.frozen, block.delayed, block.two_way)):
+                marks.T[own] = flags
+        frozen, delayed, two_way = marks[0], marks[1], marks[2]
+        summary = _some(delayed), _some(two_way), int(np.count_nonzero(frozen)) == count
+        return Wiring(sources, targets, weights, frozen, delayed, two_way, *summary)
+
+    def _count_synapses(self) -> int:
+        return len(self.synapses) + sum([len(block.sources) * len(block.targets) for block in self.blocks])
 
     @cached_property
     def leaders(self) -> Integers | None:
         """For each synapse, the first one that shares its weight. None if none is shared."""
-        if not any(synapse.shared for synapse in self.synapses) and not any(
-            block.shared for block in self.blocks
-        ):
+        if not any(map(attrgetter("shared"), chain(self.synapses, self.blocks))):
             return None
         names = [synapse.shared for synapse in self.synapses]
         for block in self.blocks:
@@ -266,9 +278,6 @@ class Network(Part):
     def with_weights(self, weights: Floats) -> "Network":
         return self if weights is self.wiring.weights else Network.model_validate(self.dump_with(weights))
 
-    def _locate(self, cell_ids: list[str]) -> Integers:
-        return np.array([self.places[cell_id] for cell_id in cell_ids], dtype=np.int64)
-
     @model_validator(mode="after")
     def _check(self) -> Self:
         # Pydantic also calls this for a finished network that is put into another document.
@@ -276,8 +285,7 @@ class Network(Part):
             return self
         if (repeated := _first_repeat(self.ids)) is not None:
             raise Problem("repeated_id", cells=[repeated], cell=repeated)
-        in_blocks = sum(len(block.sources) * len(block.targets) for block in self.blocks)
-        refuse_above(LIMITS.max_synapses, "too_many_synapses", len(self.synapses) + in_blocks)
+        refuse_above(LIMITS.max_synapses, "too_many_synapses", self._count_synapses())
         self._check_names()
         self._check_arrows()
         self._check_ties()
@@ -300,27 +308,29 @@ class Network(Part):
         self._require_known(self.outputs, "outputs")
 
     def _require_known(self, cell_ids: list[str], where: str) -> None:
+        known = self.places
         for cell_id in cell_ids:
-            if cell_id not in self.places:
+            if cell_id not in known:
                 raise Problem("unknown_cell", cell=cell_id, where=where)
 
     def _check_arrows(self) -> None:
         wiring = self.wiring
-        into_input = ~self.is_neuron[wiring.targets]
-        if into_input.any():
-            raise self.blame("arrow_into_input", int(into_input.argmax()))
+        into_neuron = self.is_neuron[wiring.targets]
+        if np.count_nonzero(into_neuron) < len(into_neuron):
+            raise self.blame("arrow_into_input", int(into_neuron.argmin()))
         pairs = wiring.targets * len(self.cells) + wiring.sources
         order = pairs.argsort(kind="stable")
-        if (repeats := pairs[order[1:]] == pairs[order[:-1]]).any():
+        pairs = pairs[order]
+        if _some(repeats := pairs[1:] == pairs[:-1]):
             raise self.blame("repeated_synapse", int(order[1:][repeats].min()))
         if self.distance_neurons:
-            measuring = np.isin(wiring.targets, self._locate(self.distance_neurons))
+            measuring = np.isin(wiring.targets, [self.places[name] for name in self.distance_neurons])
             if (biases := measuring & self.is_dummy[wiring.sources]).any():
                 raise self.blame("bias_into_distance", int(biases.argmax()))
 
     def _check_ties(self) -> None:
         wiring, size = self.wiring, len(self.cells)
-        if wiring.two_way.any():
+        if wiring.has_two_way:
             returning = np.isin(
                 wiring.sources * size + wiring.targets, wiring.targets * size + wiring.sources
             )
@@ -342,6 +352,11 @@ class Network(Part):
                 raise Problem("output_not_neuron", cells=[output], cell=output)
         if (repeated := _first_repeat(self.outputs)) is not None:
             raise Problem("repeated_output", cells=[repeated], cell=repeated)
+
+
+def _some(flags: Flags) -> bool:
+    """`flags.any()`, in a fifth of the time on a classroom's network."""
+    return bool(np.count_nonzero(flags))
 
 
 def _first_repeat(names: list[str]) -> str | None:

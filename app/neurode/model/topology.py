@@ -56,7 +56,7 @@ def describe(network: Network) -> Topology:
         "supralayer",
     )
     architecture: Architecture = "single_layer"
-    if in_loop.any() or network.wiring.delayed.any():
+    if in_loop.any() or network.wiring.has_delays:
         architecture = "recurrent"
     elif len(set(layers[network.is_neuron].tolist())) > 1:
         architecture = "multi_layer"

@@ -109,7 +109,7 @@ def predict(request: PredictRequest, language: Language = "en", deadline: Deadli
         raise Problem("no_outputs", cells=list(network.neurons))
     cells, answers = columns_of(network, network.inputs), answers_of(network)
     lags, reordered = [cell.lag for cell in cells] or [0], list[Message]()
-    if max(lags) or network.wiring.delayed.any():
+    if max(lags) or network.wiring.has_delays:
         table, reordered = oldest_first(table, [request.sequence_column] if request.sequence_column else [])
     columns, notes = match_columns(table, network, cells)
     notes += reordered

@@ -128,7 +128,7 @@ class _Preparation:
         self._settle(target_coding=self._usual_coding())
         self.cells = cells = self._cells(self.choices.target_coding or "binary")
         drawn = self.drawn if self.choices.network == "drawn" else None
-        is_recurrent = bool(drawn.wiring.delayed.any()) if drawn else self.choices.network == "elman"
+        is_recurrent = drawn.wiring.has_delays if drawn else self.choices.network == "elman"
         markers, reordered = [use.series.name for use in self.uses if use.role == "sequence"], list[Message]()
         table, uses = self.table, self.uses
         if is_recurrent or self.choices.window:

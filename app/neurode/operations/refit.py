@@ -49,7 +49,7 @@ def _pool(network: Network, data: Data) -> Pool:
     return Pool(
         inputs,
         targets,
-        is_in_time_order=has_sequences or has_lags or bool(network.wiring.delayed.any()),
+        is_in_time_order=has_sequences or has_lags or network.wiring.has_delays,
         sequences=np.arange(len(lengths)).repeat(lengths) if has_sequences else None,
         classes=labels.classify(targets) if labels else None,
     )

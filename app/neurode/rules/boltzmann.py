@@ -64,7 +64,7 @@ class Boltzmann(BatchedRule, StochasticRule):
 
     def check(self, graph: Graph, examples: Examples) -> None:
         super().check(graph, examples)
-        if graph.network.wiring.frozen.all():
+        if graph.network.wiring.is_all_frozen:
             raise Problem("nothing_to_learn", cells=graph.network.outputs)
         if not self.temperature:
             raise Problem("learning_needs_heat")

@@ -53,7 +53,7 @@ class DescendingRule(Rule):
 
     def check(self, graph: Graph, examples: Examples) -> None:
         network = graph.network
-        if network.wiring.frozen.all():
+        if network.wiring.is_all_frozen:
             raise Problem("nothing_to_learn", cells=network.outputs)
         _check_slopes(graph)
         for column, output in enumerate(network.outputs if self.loss == "cross_entropy" else []):

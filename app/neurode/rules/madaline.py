@@ -44,7 +44,7 @@ def _assign_jobs(
     """Teach hidden neurons, nearest first, until their changed votes would put the output right."""
     graph, workings, target = job.graph, job.workings, targets[0]
     output, signals, votes = graph.outputs[0], workings.signals, workings.scratch
-    for slot in range(len(votes)):
+    for slot in range(len(workings.deltas)):
         workings.deltas[slot] = 0.0
     for span in range(graph.first_span[output], graph.first_span[output + 1]):
         for place in range(graph.spans[span, LENGTH]):
@@ -96,7 +96,7 @@ class Madaline(Rule):
         is_fixed = wiring.frozen[list(votes.values())].all() and votes.keys().isdisjoint(network.sensors)
         if not is_fixed or not all(name in votes and wiring.weights[votes[name]] > 0 for name in hidden):
             raise Problem("madaline_output", cells=[output], synapses=list(votes.values()), cell=output)
-        if wiring.frozen.all():
+        if wiring.is_all_frozen:
             raise Problem("nothing_to_learn", cells=hidden)
         check_stepped_outputs(graph, examples)
 

@@ -1,5 +1,7 @@
 """The perceptron rule, in the forms of Mitchell, Hagan and Fausett."""
 
+from functools import reduce
+from operator import and_
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -44,8 +46,8 @@ def check_stepped_outputs(graph: Graph, examples: Examples) -> None:
         if kind not in OUTPUT_LEVELS:
             raise Problem("needs_step_activation", cells=[output], cell=output, activation=kind)
         targets = examples.targets[:, column]
-        impossible = np.logical_and.reduce([targets != level for level in OUTPUT_LEVELS[kind]])
-        if impossible.any():
+        impossible = reduce(and_, [targets != level for level in OUTPUT_LEVELS[kind]])
+        if np.count_nonzero(impossible):
             row = int(impossible.argmax())
             raise Problem(
                 "impossible_target",

@@ -45,14 +45,11 @@ class SingleLayerRule(Rule):
     @staticmethod
     def check_who_learns(graph: Graph, learners: list[str], kind: str) -> None:
         network, wiring = graph.network, graph.network.wiring
-        may_learn = np.zeros(len(network.cells), dtype=np.bool_)
-        may_learn[[network.places[learner] for learner in learners]] = True
-        untaught = ~(wiring.frozen | may_learn[wiring.targets])
-        if untaught.any():
-            synapses = untaught.nonzero()[0].tolist()
+        others = [network.places[neuron] for neuron in network.neurons.keys() - learners]
+        if others and (synapses := np.flatnonzero(np.isin(wiring.targets, others) & ~wiring.frozen).tolist()):
             hidden = list(dict.fromkeys(network.ends(synapse)[1] for synapse in synapses))
             raise Problem("hidden_neuron", cells=hidden, synapses=synapses, cell=hidden[0], rule=kind)
-        if wiring.frozen.all():
+        if wiring.is_all_frozen:
             raise Problem("nothing_to_learn", cells=network.outputs)
 
     def explain(self, stage: Stage, record: Record, shown: Container[str]) -> list[Phase]:

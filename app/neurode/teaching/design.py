@@ -128,7 +128,7 @@ class Design(WordedPaper):
 
     def _fault_of(self, network: Network) -> str | None:
         width = len(self._inputs[0])
-        if len(network.inputs) != width or len(network.outputs) != 1 or network.wiring.delayed.any():
+        if len(network.inputs) != width or len(network.outputs) != 1 or network.wiring.has_delays:
             return self.word("design.shape", count=width)
         try:
             outputs = outputs_of(network, self._inputs, self._deadline)

@@ -1,8 +1,7 @@
 """A run as an exercise."""
 
-from functools import cached_property
-
 import numpy as np
+from propcache.api import cached_property
 
 from neurode.drawing.frame import Frame
 from neurode.explain.expressions import symbol
