@@ -1,8 +1,9 @@
 """The document: network, data, rule and seed as one JSON value, and the run that it describes."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 import numpy as np
 from propcache.api import cached_property
@@ -25,6 +26,8 @@ from neurode.problems import Problem, refuse_above, within
 from neurode.rules import AnyRule
 from neurode.rules.base import Rule
 from neurode.settings import LIMITS
+
+_Made = TypeVar("_Made")
 
 
 def _examples_of(network: Network, rows: Rows, target_columns: list[str]) -> Examples:
@@ -159,32 +162,44 @@ class Document(Part):
     def run(self, cache: CheckpointCache | None = None, deadline: Deadline = NEVER) -> Run:
         """Check that the document can be trained, and make its run. No step is taken yet."""
         if cache is None:
-            return Run(self._plan(deadline))
-        parts = [self.network, self.data, self.rule, self.stop, self.start, *self.changes]
-        key = *map(id, parts), self.seed, self.shuffle
-        if (known := self._plans.get(key)) is None:
-            self._plans.clear()
+            return Run(self._plan(self._first_stage(), deadline))
+        first = self._made_once("stage", [self.network, self.data, self.rule], (), self._first_stage)
+        parts = [first, self.stop, self.start, *self.changes]
+        return Run(
+            self._made_once("plan", parts, (self.seed, self.shuffle), lambda: self._plan(first, deadline)),
+            cache,
+        )
+
+    def _made_once(
+        self, name: str, parts: Sequence[object], values: object, make: Callable[[], _Made]
+    ) -> _Made:
+        """The last thing of this name, if it was made from these very parts and equal values."""
+        key = [*map(id, parts), values]
+        if (known := self._made.get(name)) is None or known[0] != key:
             # The parts are held, so that nothing else can come to have their ids.
-            known = self._plans[key] = self._plan(deadline), parts
-        return Run(known[0], cache)
+            known = self._made[name] = key, parts, make()
+        return cast(_Made, known[2])
 
     @cached_property
-    def _plans(self) -> dict[object, tuple[Plan, object]]:
+    def _made(self) -> dict[str, tuple[object, object, object]]:
         return {}
 
     def as_request(self, request: "type[_Request]", keys: dict[str, Any]) -> "_Request":
         """With these keys beside or over its own. What has been checked or planned is not done again."""
         made = request.model_validate({name: getattr(self, name) for name in self.own_keys} | keys)
-        vars(made)["_plans"] = self._plans
+        vars(made)["_made"] = self._made
         return made
 
     @property
     def own_keys(self) -> set[str]:
         return self.model_fields_set & Document.__pydantic_fields__.keys()
 
-    def _plan(self, deadline: Deadline) -> Plan:
+    def _first_stage(self) -> Stage:
+        rule = self.rules()[0]
+        return build_stage(rule.graph_of(self.network), self.data or Data(), rule)
+
+    def _plan(self, first: Stage, deadline: Deadline) -> Plan:
         rules, data = self.rules(), self.data or Data()
-        first = build_stage(rules[0].graph_of(self.network), data, rules[0])
         weights = random_weights(self.network, self.start, self.seed) if self.start else first.weights
         assert weights is not None
         if len(first.examples.inputs):

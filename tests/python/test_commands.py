@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import neurode
 from neurode.cli import app
-from neurode.operations.examples import list_examples
+from neurode.operations.examples import first_example_by_rule
 from tests.documents import AND, XOR, layer, lesson, weights_of
 
 
@@ -39,9 +39,7 @@ def test_train_prints_the_courses_numbers(client):
     assert json.loads(run("train example3.json --json").stdout) == client.train(neurode.load("example3.json"))
 
 
-@pytest.mark.parametrize(
-    "name", {each["rule"]: each["id"] for each in list_examples()[::-1] if each["rule"]}.values()
-)
+@pytest.mark.parametrize("name", first_example_by_rule().values())
 def test_every_rule_trains_and_answers(name):
     neurode.save(neurode.example(name), "given.json")
     expected = neurode.train("given.json")

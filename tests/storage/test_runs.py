@@ -4,10 +4,10 @@ import pytest
 
 import neurode
 from neurode.client import SavedRun
-from neurode.operations.examples import list_examples
+from neurode.operations.examples import first_example_by_rule
 from tests.storage.helpers import ENDLESS, PERCEPTRON, own_server, refused
 
-ONE_PER_RULE = {summary["rule"]: summary["id"] for summary in list_examples()[::-1] if summary["rule"]}
+ONE_PER_RULE = first_example_by_rule()
 
 
 @pytest.mark.parametrize("name", ONE_PER_RULE.values())
@@ -93,3 +93,31 @@ def test_training_sees_each_new_version_and_a_deletion(client):
     saved.delete()
     with refused(404, "unknown_network"):
         saved.fit()
+
+
+def test_training_sees_at_once_what_another_server_wrote(tmp_path):
+    with own_server(tmp_path) as (_, writer), own_server(tmp_path) as (_, reader):
+        saved = writer.save(ENDLESS | {"stop": {"epochs": 1}})
+        seen = reader.open(saved.id)
+        for epochs in (2, 3):
+            assert [seen.fit()["steps"] for _ in range(2)] == [4 * (epochs - 1)] * 2
+            saved.update(stop={"epochs": epochs})
+        saved.delete()
+        with refused(404, "unknown_network"):
+            seen.fit()
+
+
+def test_a_sweep_over_seeds_and_rates_takes_nothing_from_the_call_before(client):
+    written = PERCEPTRON | {"start": {}, "shuffle": True}
+    saved = client.save(written)
+    faster = {"kind": "perceptron", "rate": 0.7}
+    sweep = [
+        {"seed": 1},
+        {"seed": 2},
+        {"seed": 2, "rule": faster},
+        {"seed": 2, "shuffle": False},
+        {"seed": 1},
+    ]
+    found = [saved.fit(**keys)["weights"].tolist() for keys in sweep]
+    assert found == [neurode.fit(written, **keys)["weights"].tolist() for keys in sweep]
+    assert len(set(map(tuple, found))) == 4

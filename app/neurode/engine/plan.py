@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
-from weakref import finalize
+from weakref import WeakKeyDictionary, finalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from neurode.engine.state import Schedule, Stage
 _LARGE_BYTES = 16 * 1024
 _digests: dict[int, bytes] = {}
 """Of the large arrays that are alive, by identity. Stages share them, and so do the runs on kept data."""
+_stages = WeakKeyDictionary[Stage, bytes]()
 
 
 def _digest_of_array(numbers: NDArray[Any]) -> bytes:
@@ -33,6 +34,19 @@ def _digest_of(part: object) -> bytes:
     return repr(part).encode() + b","
 
 
+def _digest_of_stage(stage: Stage) -> bytes:
+    if (known := _stages.get(stage)) is None:
+        network = stage.graph.network
+        ends = network.ids, network.inputs, network.wiring.sources, network.wiring.targets, network.leaders
+        work = [
+            (each.examples, each.learning.options) if each else None
+            for each in (stage, stage.test, stage.recall)
+        ]
+        parts = *ends, stage.first_step, stage.rule, stage.graph.arrays, stage.weights, *work
+        known = _stages[stage] = sha256(_digest_of(parts)).digest()
+    return known
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     stages: list[Stage]
@@ -41,21 +55,4 @@ class Plan:
     @cached_property
     def fingerprint(self) -> bytes:
         """Moving a cell keeps it."""
-        whole = sha256(_digest_of(self.schedule))
-        for stage in self.stages:
-            network = stage.graph.network
-            ends = (
-                network.ids,
-                network.inputs,
-                network.wiring.sources,
-                network.wiring.targets,
-                network.leaders,
-            )
-            work = [
-                (each.examples, each.learning.options) if each else None
-                for each in (stage, stage.test, stage.recall)
-            ]
-            whole.update(
-                _digest_of((*ends, stage.first_step, stage.rule, stage.graph.arrays, stage.weights, *work))
-            )
-        return whole.digest()
+        return sha256(b"".join([repr(self.schedule).encode(), *map(_digest_of_stage, self.stages)])).digest()

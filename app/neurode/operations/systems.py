@@ -146,6 +146,11 @@ def _maxnet(wish: SystemRequest) -> Written:
     return {"network": _network([sensors, units], joins, units)}
 
 
+def class_keys(column: str, name: str) -> dict[str, Any]:
+    """What makes an output stand for one class of a column."""
+    return {"label": name, "column": {"name": column, "equals": name}}
+
+
 def _rivals(count: int, width: int | None, combines: str, letter: str = "y") -> list[Written]:
     return _layer(letter, count, width, activation={"kind": "compete"}, combines=combines)
 
@@ -171,7 +176,7 @@ def _lvq(wish: SystemRequest) -> Written:
     classes = _layer("y", wish.outputs or 2, activation={"kind": "linear"})
     for number, output in enumerate(classes, 1):
         # So that a row has one class to choose, as in the textbook's table.
-        output |= {"label": f"C{number}", "column": {"name": "T", "equals": f"C{number}"}}
+        output.update(class_keys("T", f"C{number}"))
     refuse_above(LIMITS.max_cells, "too_many_cells", len(classes) * each)
     ids = _ids(prototypes := _rivals(len(classes) * each, None, "distance", "h"))
     votes = [

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, local
@@ -79,6 +79,7 @@ class Database:
         self._file = Path(url.database or ":memory:") if is_sqlite else None
         if self._file == Path(":memory:"):
             raise Problem("bad_database_url", status=503)
+        self._watching: sqlite3.Connection | None = None
         self._name, self._told, self._is_closed = new_id(), local(), Event()
         if is_sqlite:
             event.listen(self._engine, "connect", _prepare_sqlite)
@@ -105,6 +106,16 @@ class Database:
                 command.upgrade(config, "head")
             except CommandError:
                 raise Problem("database_too_new", status=503) from None
+        if self._file and not self._watching:
+            with _failures_as_problems():
+                self._watching = sqlite3.connect(self._file, timeout=0, check_same_thread=False)
+
+    def generation(self) -> int | None:
+        """A number that changes with any process's commit, where that can be told without waiting."""
+        with suppress(sqlite3.Error):
+            if self._watching:
+                return int(self._watching.execute("PRAGMA data_version").fetchall()[0][0])
+        return None
 
     def reading(self) -> AbstractContextManager[Connection]:
         return self._transaction(writes=False)
@@ -170,4 +181,6 @@ class Database:
 
     def close(self) -> None:
         self._is_closed.set()
+        if self._watching:
+            self._watching.close()
         self._engine.dispose()

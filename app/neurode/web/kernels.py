@@ -21,7 +21,7 @@ from neurode.engine.competition import nearest
 from neurode.engine.heat import COLD, temperatures
 from neurode.engine.jit import CACHE_FOLDER
 from neurode.operations.builders import WeightsRequest, draw_weights
-from neurode.operations.examples import example, list_examples
+from neurode.operations.examples import example, first_example_by_rule
 from neurode.operations.forward import ForwardRequest, forward
 
 KernelStatus = Literal["compiling", "loading", "ready"]
@@ -102,9 +102,8 @@ def exercise_other_kernels() -> None:
     draw_weights(WeightsRequest(network=example("and").network))
     nearest(np.zeros((1, 1)))
     temperatures(COLD, np.zeros(1))
-    one_per_rule = {summary["rule"]: summary["id"] for summary in list_examples()[::-1] if summary["rule"]}
     # Batches and Boltzmann learning have kernels that no rule's first example needs.
-    for example_id in [*reversed(one_per_rule.values()), "circles", "boltzmann-xor"]:
+    for example_id in [*first_example_by_rule().values(), "circles", "boltzmann-xor"]:
         example(example_id).run().finish(until=_STEPS_TO_REACH_RECALL)
 
 

@@ -9,7 +9,12 @@ from fastapi.routing import APIRoute
 
 from neurode.web.access import Access, admission, needs
 from neurode.web.bodies import JsonRequest, Upload
+from neurode.web.errors import MEDIA_TYPE
 
+API = "/api/v1"
+_PROBLEM = {"content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/ProblemReply"}}}}
+_REFUSAL = {"description": "What is wrong, and how to mend it.", **_PROBLEM}
+_FAILURE = {"description": "Storage is full or out of order. Nothing was changed.", **_PROBLEM}
 _SHARED = ("/train", "/steps", "/forward", "/evaluate", "/maps", "/surface", "/inspect", "/separability")
 _PICTURES = ("/maps", "/surface")
 
@@ -25,7 +30,7 @@ class _Route(APIRoute):
         is_upload = bool(self.body_field and isinstance(self.body_field.field_info, params.Form))
         may_be_empty = bool(self.body_field and not self.body_field.field_info.is_required())
         takes_only_body = list(signature(self.endpoint).parameters) == ["request", "content"]
-        path = self.path.removeprefix("/api/v1")
+        path = self.path.removeprefix(API)
 
         async def answer(request: JsonRequest) -> Response:
             if (gate := request.app.state.gate) and access == "solving":
@@ -59,8 +64,13 @@ class _Router(APIRouter):
         super().add_api_route(*args, openapi_extra=openapi_extra or needs(self.access), **keys)
 
 
-def api_router(tag: str, access: Access) -> APIRouter:
+def bare_router(access: Access, **options: Any) -> APIRouter:
     """`access` holds for each route that does not say what it `needs`."""
-    router = _Router(route_class=_Route, tags=[tag])
+    router = _Router(route_class=_Route, generate_unique_id_function=lambda route: route.name, **options)
     router.access = access
     return router
+
+
+def api_router(tag: str, access: Access, *, uses_storage: bool = False) -> APIRouter:
+    responses = {"4XX": _REFUSAL, "5XX": _FAILURE} if uses_storage else {"4XX": _REFUSAL}
+    return bare_router(access, prefix=API, tags=[tag], responses=responses)

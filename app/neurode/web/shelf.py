@@ -74,6 +74,9 @@ class Shelf:
         self._store: Store | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._opening = Lock()
+        self._generation: int | None = None
+        self._numbers: dict[tuple[str, int | None], int] = {}
+        """The versions that were read in that generation of the database."""
         self._readers = CapacityLimiter(_READERS)
         # Writers would only queue in the database, and less fairly.
         self._writer = CapacityLimiter(1)
@@ -145,7 +148,15 @@ class Shelf:
     async def load(
         self, network_id: str, version: int | None = None, *, with_data: bool = True
     ) -> tuple[int, Document]:
-        """What was read lately is taken from memory."""
+        """What was read lately is taken from memory, and without a thread if nothing was written since."""
+        generation = self._store.database.generation() if self._store else None
+        if generation != self._generation:
+            self._generation, self._numbers = generation, {}
+        numbers = self._numbers
+        if (number := numbers.get((network_id, version))) and (
+            known := self._kept.document((network_id, number, with_data))
+        ):
+            return number, known
 
         def load(store: Store) -> tuple[int, Document]:
             number = store.networks.number_of(network_id, version)
@@ -162,7 +173,10 @@ class Shelf:
             self._kept.keep_document((network_id, number, with_data), document, len(content.body))
             return number, document
 
-        return await self.read(load)
+        number, document = await self.read(load)
+        if generation is not None:
+            numbers[network_id, version] = number
+        return number, document
 
 
 async def _shelf_of(request: Request) -> Shelf:

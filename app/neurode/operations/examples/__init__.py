@@ -33,6 +33,14 @@ def list_examples(language: Language = "en") -> list[ExampleSummary]:
     ]
 
 
+def first_example_by_rule() -> dict[str, str]:
+    firsts: dict[str, str] = {}
+    for example_id, (rule, _) in _LIBRARY.items():
+        if rule:
+            firsts.setdefault(rule, example_id)
+    return firsts
+
+
 @cache
 def _built(example_id: str, language: Language) -> Document:
     return laid_out(_LIBRARY[example_id].write(language))

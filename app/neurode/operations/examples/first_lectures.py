@@ -9,6 +9,7 @@ from neurode.operations.examples.parts import (
     LINEAR,
     SIGN,
     THRESHOLD,
+    Example,
     Written,
     column,
     drawing,
@@ -32,8 +33,8 @@ def _lesson(
     }
 
 
-def _gate(m: int, n: int) -> Written:
-    return m_of_n(GateRequest(m=m, n=n)).model_dump(exclude_unset=True)
+def _gate(m: int, n: int) -> Example:
+    return Example(None, lambda _: m_of_n(GateRequest(m=m, n=n)).model_dump(exclude_unset=True))
 
 
 def _two_neurons() -> Written:
@@ -123,12 +124,14 @@ def _documents() -> dict[str, Written]:
             "data": column([[0, 1, 0]], [1]),
         },
         "two-neurons": _two_neurons(),
-        "and-gate": _gate(2, 2),
-        "or-gate": _gate(1, 2),
-        "m-of-n": _gate(2, 3),
-        "xor-two-layers": _xor_in_two_layers(),
-        "xor-skip": _xor_with_skips(),
     }
 
 
-EXAMPLES = {example_id: ready(document) for example_id, document in _documents().items()}
+EXAMPLES = {
+    **{example_id: ready(document) for example_id, document in _documents().items()},
+    "and-gate": _gate(2, 2),
+    "or-gate": _gate(1, 2),
+    "m-of-n": _gate(2, 3),
+    "xor-two-layers": ready(_xor_in_two_layers()),
+    "xor-skip": ready(_xor_with_skips()),
+}

@@ -17,6 +17,7 @@ from neurode.operations.examples.parts import (
     of_system,
     weighted,
 )
+from neurode.operations.systems import class_keys
 
 _FOUR_VECTORS = [[1, 1, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 1]]
 
@@ -121,7 +122,7 @@ def _recogniser(pictures: Floats, names: str, planes: int, probes: list[tuple[in
     for cell, name in zip(
         (cell for cell in system["network"]["cells"] if cell["group"] == "y"), names, strict=True
     ):
-        cell |= {"label": name, "column": {"name": "y", "equals": name}}
+        cell.update(class_keys("y", name))
     moved = [shifted(pictures, down, across)[which] for which, down, across in probes]
     return lesson(system, shifted(pictures, 0, 0), moved, np.eye(count))
 

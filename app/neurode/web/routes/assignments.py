@@ -26,7 +26,7 @@ from neurode.web.routing import api_router
 from neurode.web.samples import body
 from neurode.web.shelf import Shelf, Store, TheShelf
 
-router = api_router("Assignments", "holder")
+router = api_router("Assignments", "holder", uses_storage=True)
 
 _Result = TypeVar("_Result")
 _AssignmentId = Annotated[str, Path(description="The `id` that handing it out gave.")]

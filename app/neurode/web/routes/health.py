@@ -8,10 +8,10 @@ from typing_extensions import TypedDict
 
 from neurode.classroom.door import LOOPBACK, addresses
 from neurode.web.kernels import KernelStatus
-from neurode.web.routing import api_router
+from neurode.web.routing import API, bare_router
 from neurode.web.streams import open_streams
 
-router = api_router("Server", "anyone")
+router = bare_router("anyone", tags=["Server"])
 VERSION = version("neurode")
 
 
@@ -27,6 +27,7 @@ class Health(TypedDict):
     address: str | None
 
 
+@router.get(f"{API}/healthz", include_in_schema=False)
 @router.get("/healthz", summary="Is the server up?")
 async def get_health(request: Request) -> Health:
     """Until `kernels` is `ready`, calls that compute wait, and the wait is not counted."""

@@ -17,7 +17,7 @@ from neurode.web.routing import api_router
 from neurode.web.samples import EXAMPLE_3, body
 from neurode.web.shelf import Shelf, TheShelf
 
-router = api_router("Parts of a saved network", "holder")
+router = api_router("Parts of a saved network", "holder", uses_storage=True)
 
 _Keys = dict[str, Any]
 _CellId = Annotated[str, Path(openapi_examples={"y": {"value": "y"}})]

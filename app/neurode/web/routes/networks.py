@@ -19,7 +19,7 @@ from neurode.web.samples import EXAMPLE_3, body
 from neurode.web.shelf import Shelf, TheShelf, as_content
 from neurode.web.streams import SECONDS_BETWEEN_PINGS, EventStream, event_of, events_of, ping
 
-router = api_router("Saved networks", "holder")
+router = api_router("Saved networks", "holder", uses_storage=True)
 
 _DOCUMENT = body({"Example 3": EXAMPLE_3})
 _VersionNumber = Annotated[int, Path(ge=1, lt=2**31, openapi_examples={"The first": {"value": 1}})]

@@ -12,9 +12,9 @@ from fastapi.templating import Jinja2Templates
 from neurode.messages import catalogue
 from neurode.templating import BUILT, TEMPLATES
 from neurode.web.calls import language_of
-from neurode.web.routing import api_router
+from neurode.web.routing import bare_router
 
-router = api_router("Pages", "anyone")
+router = bare_router("anyone", include_in_schema=False)
 _templates = Jinja2Templates(env=TEMPLATES)
 
 

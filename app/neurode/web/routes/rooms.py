@@ -33,7 +33,7 @@ from neurode.web.samples import EXAMPLE_3, body
 from neurode.web.shelf import Shelf, Store, TheShelf
 from neurode.web.streams import EventStream, event_of, events_of, ping
 
-router = api_router("Rooms: the teacher", "host")
+router = api_router("Rooms: the teacher", "host", uses_storage=True)
 
 RoomId = Annotated[str, Path(description="The `id` that opening or joining gave.")]
 _Title = Annotated[str, Field(max_length=100), AfterValidator(printable)]

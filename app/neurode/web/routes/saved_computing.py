@@ -17,7 +17,7 @@ from neurode.web.routing import api_router
 from neurode.web.samples import body
 from neurode.web.shelf import TheShelf
 
-router = api_router("Computing on a saved network", "solving")
+router = api_router("Computing on a saved network", "solving", uses_storage=True)
 
 _SAVED = ("format", "title", "network", "data", "changes")
 _AS_SAVED: Any = None
@@ -30,7 +30,9 @@ def _without_what_is_saved(model: type[BaseModel]) -> Any:
     fields: dict[str, Any] = {
         name: (field.annotation, field) for name, field in model.model_fields.items() if name not in _SAVED
     }
-    return create_model(f"Saved{model.__name__}", __base__=Part, **fields)
+    # The fields have their descriptions, and looking for this class's source would read every module.
+    config = {"use_attribute_docstrings": False}
+    return create_model(f"Saved{model.__name__}", __base__=Part, __cls_kwargs__=config, **fields)
 
 
 SavedForwardRequest: Any = _without_what_is_saved(ForwardRequest)

@@ -27,7 +27,7 @@ from neurode.web.routing import api_router
 from neurode.web.shelf import Shelf, TheShelf
 from neurode.web.streams import EventStream, begin_live, event_of, events_of, reports
 
-router = api_router("Runs of a saved network", "solving")
+router = api_router("Runs of a saved network", "solving", uses_storage=True)
 
 _Result = TypeVar("_Result")
 _RunId = Annotated[str, Path(description="The `id` that starting it gave.")]

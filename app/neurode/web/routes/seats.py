@@ -33,7 +33,7 @@ from neurode.web.samples import body
 from neurode.web.shelf import Store, TheShelf
 from neurode.web.streams import EventStream, events_of
 
-router = api_router("Rooms: a student", "student")
+router = api_router("Rooms: a student", "student", uses_storage=True)
 
 
 class Joining(Part):
