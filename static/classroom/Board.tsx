@@ -42,7 +42,7 @@ function Student({ seat, number }: { seat: Schemas["SeatOnBoard"]; number: numbe
   return (
     <li class={is_online ? "" : "offline"}>
       <div>
-        <b>{name}</b>
+        <b title={hidesNames.value ? undefined : seat.student_number}>{name}</b>
         {progress ? (
           <small>
             <Bar share={(showsMarks.value ? progress.score : progress.answered) / progress.total} />{" "}

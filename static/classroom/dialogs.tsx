@@ -7,13 +7,14 @@ import { language } from "../state/preferences";
 import { summary } from "../state/run";
 import { openDialog } from "../state/view";
 import { cursor } from "../state/work";
+import { StudentFields, studentIn } from "../teaching/BeginAttempt";
 import { exerciseFromRun, generators, PREDICTED_STEPS } from "../teaching/Learn";
 import { Marked, nameOf } from "../teaching/SheetView";
 import { reader } from "../teaching/task";
 import { t } from "../text/catalogue";
 import { Copyable } from "../widgets/Copyable";
 import { closeDialog, Dialog, Remark } from "../widgets/containers";
-import { Captioned, Check, Choice } from "../widgets/fields";
+import { Captioned, Check, Choice, submitted } from "../widgets/fields";
 import { askedStep } from "./QuestionPage";
 import { hostedRoom, inRoom, invitedRoom, teacherKey } from "./room";
 import { join, seatIn } from "./student";
@@ -25,19 +26,13 @@ function useFetched<Value>(fetch: () => Promise<Value>, ...inputs: unknown[]): V
   return value;
 }
 
-const submitted = (act: (field: (name: string) => string) => unknown) => (event: Event) => {
-  event.preventDefault();
-  const form = new FormData(event.currentTarget as HTMLFormElement);
-  act((name) => String(form.get(name) ?? ""));
-};
-
 function forgetInvitation(): void {
   invitedRoom.value = null;
 }
 
 export function Join() {
   const enter = async (field: (name: string) => string) => {
-    if (await join(invitedRoom.peek() ?? field("code"), field("name"))) forgetInvitation();
+    if (await join(invitedRoom.peek() ?? field("code"), studentIn(field))) forgetInvitation();
   };
   useEffect(() => forgetInvitation, []);
   return (
@@ -57,16 +52,7 @@ export function Join() {
             />
           </Captioned>
         )}
-        <Captioned caption={t("assignments.name")}>
-          <input
-            name="name"
-            defaultValue={seatIn(invitedRoom.value ?? "")?.name}
-            autofocus
-            type="text"
-            required
-            maxLength={60}
-          />
-        </Captioned>
+        <StudentFields known={seatIn(invitedRoom.value ?? "")} />
         <button type="submit" class="primary">
           {t("join.enter")}
         </button>

@@ -10,6 +10,7 @@ import { setInputs, stopProbing } from "../state/probe";
 import { remembered } from "../state/storage";
 import { openDialog } from "../state/view";
 import { commit, cursor, doc, START, supplant } from "../state/work";
+import type { Student } from "../teaching/BeginAttempt";
 import { leaveLesson } from "../teaching/lesson";
 import { attemptId, beginTask, isDesign, isTaskShown, taskNews } from "../teaching/task";
 import { t } from "../text/catalogue";
@@ -42,12 +43,14 @@ export const seatIn = (idOrCode: string) =>
     .peek()
     .find(({ room, code }) => room === idOrCode || code === idOrCode.toUpperCase().replace(/\W/g, ""));
 
-export const join = (code: string, name: string): Promise<boolean> =>
+export const join = (code: string, student: Student): Promise<boolean> =>
   reporting(async () => {
     if (joining.peek()?.room !== code) joining.value = { room: code, token: newToken() };
     const earlier = seatIn(code);
-    const isSame = earlier?.name.toLowerCase() === name.trim().toLowerCase();
-    const body = { room: code, name, token: (isSame ? earlier : joining.peek())?.token };
+    const said = ({ name, student_number = "" }: Student) =>
+      (name + student_number).replace(/\s/g, "").toLowerCase();
+    const isSame = earlier && said(earlier) === said(student);
+    const body = { room: code, ...student, token: (isSame ? earlier : joining.peek())?.token };
     const joined = await call(() => api.POST("/api/v1/join", { body }));
     batch(() => {
       [seat.value, prefersSeat.value, seen.value] = [joined, true, {}];

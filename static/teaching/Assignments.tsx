@@ -1,4 +1,4 @@
-/** Assignments that were handed out from this browser, and a student's way into one. */
+/** Assignments that were handed out from this browser. */
 
 import { useEffect, useState } from "preact/hooks";
 import { api, call, callFor, sharedRoot } from "../api/client";
@@ -10,7 +10,6 @@ import { remembered } from "../state/storage";
 import { dateOf, t } from "../text/catalogue";
 import { Copyable } from "../widgets/Copyable";
 import { Dialog, Remark } from "../widgets/containers";
-import { beginTask, invitedTo } from "./task";
 
 interface HandedOut {
   id: string;
@@ -20,13 +19,6 @@ interface HandedOut {
 }
 
 export const handedOut = remembered<HandedOut[]>("localStorage", "neurode.assignments", []);
-
-/** The attempts that were begun in this browser. Several students may share it. */
-const begunHere = remembered<{ assignment: string; attempt: string; name: string }[]>(
-  "localStorage",
-  "neurode.begun",
-  [],
-);
 
 const asOwner = (id: string, token: string) => ({
   params: { path: { id } },
@@ -111,12 +103,17 @@ function Details(given: HandedOut) {
         </button>
       </div>
       {marks && <CommonSlips slips={marks.slips} />}
-      {marks && !marks.students.length && <Remark>{t("assignments.nobody")}</Remark>}
+      {marks && <Remark>{t(marks.students.length ? "assignments.sheets" : "assignments.nobody")}</Remark>}
       <table class="marks">
         <tbody>
-          {marks?.students.map(({ attempt, name, score, total, first_wrong }) => (
+          {marks?.students.map(({ attempt, name, student_number, score, total, first_wrong }) => (
             <tr key={attempt}>
-              <th scope="row">{name}</th>
+              <th scope="row">
+                <a href={`${sharedRoot.value}#attempt=${attempt}`} target="_blank" rel="noopener">
+                  {name}
+                </a>{" "}
+                <span class="aside">{student_number}</span>
+              </th>
               <td>{`${score} / ${total}`}</td>
               <td class="aside">{first_wrong && `✗ ${first_wrong}`}</td>
             </tr>
@@ -145,49 +142,6 @@ export function Assignments() {
           {each.id === openId && <Details {...each} />}
         </details>
       ))}
-    </Dialog>
-  );
-}
-
-export function BeginAttempt() {
-  const earlier = begunHere.value.filter(({ assignment }) => assignment === invitedTo.value);
-  const begin = (event: Event) => {
-    event.preventDefault();
-    const [id, name] = [
-      invitedTo.peek() ?? "",
-      String(new FormData(event.currentTarget as HTMLFormElement).get("name")),
-    ];
-    reporting(async () => {
-      const begun = await call(() =>
-        api.POST("/api/v1/assignments/{id}/attempts", { params: { path: { id } }, body: { name } }),
-      );
-      begunHere.value = [{ assignment: id, attempt: begun.id, name: name.trim() }, ...begunHere.peek()];
-      beginTask({ attempt: begun.id });
-    });
-  };
-  return (
-    <Dialog title={t("assignments.begin")}>
-      <div class="actions begun-here">
-        {earlier.map(({ attempt, name }) => (
-          <button key={attempt} type="button" onClick={() => beginTask({ attempt })}>
-            {t("assignments.go_on", { name })}
-          </button>
-        ))}
-      </div>
-      <Remark>{t(earlier.length ? "assignments.begin.another" : "assignments.begin.about")}</Remark>
-      <form class="actions link-row" onSubmit={begin}>
-        <input
-          name="name"
-          type="text"
-          required
-          maxLength={60}
-          aria-label={t("assignments.name")}
-          placeholder={t("assignments.name")}
-        />
-        <button type="submit" class="primary">
-          {t("assignments.start")}
-        </button>
-      </form>
     </Dialog>
   );
 }

@@ -154,12 +154,15 @@ export const askForHint = (blank: string): Promise<boolean> =>
     hint.value = { ...given, blank };
   });
 
-/** Even where this browser has begun it, since the next student may be sitting here. */
+/** An assignment always asks who is there, since the next student may be sitting here. */
 function followInvitation(): void {
-  const id = new URLSearchParams(location.hash.slice(1)).get("assignment");
-  if (!id) return;
+  const link = new URLSearchParams(location.hash.slice(1));
+  const [id, attempt] = [link.get("assignment"), link.get("attempt")];
+  if (!id && !attempt) return;
   history.replaceState(null, "", location.pathname);
   batch(() => {
+    if (attempt) return beginTask({ attempt });
+    if (attemptId.peek()) task.value = null;
     [invitedTo.value, openDialog.value, isTaskShown.value] = [id, "begin", false];
   });
 }

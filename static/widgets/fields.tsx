@@ -218,3 +218,9 @@ export function Captioned({
     </label>
   );
 }
+
+export const submitted = (act: (field: (name: string) => string) => unknown) => (event: Event) => {
+  event.preventDefault();
+  const form = new FormData(event.currentTarget as HTMLFormElement);
+  act((name) => String(form.get(name) ?? ""));
+};

@@ -64,7 +64,7 @@ def test_a_class_is_served_under_a_prefix_by_either_server(browser, new_database
         teacher.press("Open a room")
         student = visit(teacher.field("Link for students").input_value())
         teacher.page.keyboard.press("Escape")
-        student.fill("Name and student number", "Student 1")
+        student.fill("Name", "Student 1")
         teacher.press("Step")
         student.expect_step(1)
         one.kill_server()

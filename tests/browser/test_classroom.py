@@ -37,7 +37,7 @@ class Hall:
         if by_code:
             phone.press("Join the class")
             phone.field("Code").fill(self.code.lower())
-        phone.fill("Name and student number", name)
+        phone.fill("Name", name)
         expect(bar(phone)).to_contain_text(name)
         return phone
 
@@ -204,7 +204,7 @@ def test_seats_and_rooms_are_taken_up_where_they_were_left(hall):
     other = hall.server.open_room()
     for room in (other.room, hall.link.partition("=")[2]):
         phone.page.evaluate("(room) => { location.hash = `room=${room}` }", room)
-        phone.fill("Name and student number", "student 1")
+        phone.fill("Name", "student 1")
         expect(phone.page.locator("dialog")).to_have_count(0)
     expect(bar(phone)).to_have_text("Student 1 · following")
 

@@ -20,9 +20,14 @@ def follow(bench, link):
     bench.page.evaluate("link => { location.hash = link }", link)
 
 
-def begin(bench, link, name):
+def knock(bench, link, name, pin):
     follow(bench, link)
-    bench.fill("Name and student number", name)
+    bench.field("Name").fill(name)
+    bench.fill("PIN", pin)
+
+
+def begin(bench, link, name, pin="2580"):
+    knock(bench, link, name, pin)
     expect(bench.page.locator(".exercise-head, .coach").first).to_be_visible()
 
 
@@ -79,18 +84,31 @@ def test_a_new_exercise_puts_the_last_one_aside(bench):
     expect(first_blank(bench)).to_have_value("3")
 
 
-def test_students_share_a_computer_and_each_goes_on(bench, link_to):
+def test_students_share_a_computer_and_each_opens_only_their_own_sheet(bench, open_page, link_to):
     link = link_to("hebb")
     for number in "12":
-        begin(bench, link, f"Student {number}")
+        begin(bench, link, f"Student {number}", 4 * number)
         expect(bench.page.locator(".exercise-head")).to_contain_text(f"Student {number}")
         expect(first_blank(bench)).to_have_value("")
         fill_in(bench, [number])
         expect(bench.page.locator(".saving")).to_contain_text("1 of 16 answered, and saved.")
-    for number in "21":
-        follow(bench, link)
-        bench.press(f"Go on as Student {number}")
-        expect(first_blank(bench)).to_have_value(number)
+    knock(bench, link, "Student 1", "2222")
+    expect(bench.page.get_by_text("with another PIN").first).to_be_visible()
+    expect(first_blank(bench)).to_have_count(0)
+    for number, device in (("2", bench), ("1", open_page())):
+        begin(device, link, f"student {number}", 4 * number)
+        expect(first_blank(device)).to_have_value(number)
+
+
+def test_the_lecturer_has_a_link_for_one_who_forgot_their_pin(bench, open_page):
+    bench.press("Learn", "Hebb's rule", "For a class…", "Make a link")
+    student = open_page()
+    begin(student, "#" + bench.field("Link for students").input_value().partition("#")[2], "Student 1")
+    fill_in(student, ["7"])
+    expect(student.page.locator(".saving")).to_contain_text("and saved.")
+    bench.press("Refresh")
+    link = bench.page.get_by_role("link", name="Student 1").get_attribute("href")
+    expect(first_blank(open_page("#" + link.partition("#")[2]))).to_have_value("7")
 
 
 def test_a_design_comes_back_as_it_was_left(bench, link_to):
@@ -98,8 +116,7 @@ def test_a_design_comes_back_as_it_was_left(bench, link_to):
     begin(bench, link, "Student 1")
     expect(bench.page).to_have_title("Build a gate · Neurode")
     do(bench, {}, "weigh", "3", "2")
-    follow(bench, link)
-    bench.press("Go on as Student 1")
+    begin(bench, link, "Student 1")
     expect(guide).to_be_visible()
     bench.expect_weights("3", "2", "0")
     bench.open_example(catalogue("en")["example.xor-backprop.title"])

@@ -107,7 +107,8 @@ def test_homework_goes_out_by_link_and_comes_back_marked(bench, open_page):
     link = bench.field("Link for students").input_value()
     student = open_page(f"#{link.partition('#')[2]}", viewport={"width": 390, "height": 800})
     with student.page.expect_response("**/attempts/*?*") as opened:
-        student.fill("Name and student number", "Student 1")
+        student.field("Name").fill("Student 1")
+        student.fill("PIN", "2580")
     sheet = opened.value.json()["sheet"]
     fill_in(student, answers_of("hebb", sheet, slip="bias_not_updated").values())
     # A bias that stays at 0 is right after each row that brings the true one back to 0.

@@ -164,9 +164,9 @@ def test_an_earlier_exercise_can_be_reopened_and_its_marks_list_who_never_began(
     assert (room["question"], student.do("POST", "attempt", params=first)) == (None, begun)
     assert refusal(absent.attempt("POST", "attempt", params=first)) == (409, "assignment_is_over")
     marks = teacher.as_owner("GET", f"/assignments/{first['assignment']}/marks", params={"format": "csv"})
-    assert [line.split(",")[:2] for line in marks.text.splitlines()[1:]] == [
-        ["Student 1", "0"],
-        ["Absent", ""],
+    assert [line.split(",")[:3] for line in marks.text.splitlines()[1:]] == [
+        ["Student 1", "", "0"],
+        ["Absent", "", ""],
     ]
     outsider = teacher.open_room().admit("Of another room")
     assert refusal(outsider.attempt("POST", "attempt", params=first)) == (404, "unknown_assignment")

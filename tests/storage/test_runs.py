@@ -108,9 +108,9 @@ def test_training_sees_at_once_what_another_server_wrote(tmp_path):
 
 
 def test_a_sweep_over_seeds_and_rates_takes_nothing_from_the_call_before(client):
-    written = PERCEPTRON | {"start": {}, "shuffle": True}
+    written = PERCEPTRON | {"rule": {"kind": "delta"}, "start": {}, "shuffle": True}
     saved = client.save(written)
-    faster = {"kind": "perceptron", "rate": 0.7}
+    faster = {"kind": "delta", "rate": 0.2}
     sweep = [
         {"seed": 1},
         {"seed": 2},

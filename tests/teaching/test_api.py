@@ -65,9 +65,9 @@ def test_a_graded_attempt_holds_no_answers_until_they_are_released(api):
             StringIO(api.get(f"{assignment}/marks?format=csv", headers=owner).content.decode("utf-8-sig"))
         )
     )
-    assert [row[:3] for row in table[1:]] == [
-        ["'=1+1", "0", "36"],
-        ["Student 1", str(marking["score"]), "36"],
+    assert [row[:4] for row in table[1:]] == [
+        ["'=1+1", "", "0", "36"],
+        ["Student 1", "", str(marking["score"]), "36"],
     ]
     api.delete(assignment, headers=owner).raise_for_status()
     assert api.get(attempt).status_code == 404

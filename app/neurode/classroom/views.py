@@ -79,6 +79,7 @@ class Bar(TypedDict):
 class SeatOnBoard(TypedDict):
     id: str
     name: str
+    student_number: str
     is_online: bool
     is_following: bool
     progress: NotRequired[Headway]
@@ -159,6 +160,7 @@ def board_of(
             {
                 "id": seat.id,
                 "name": seat.name,
+                "student_number": seat.student_number,
                 "is_online": is_online,
                 "is_following": seat.left_at_call != state["calls"],
             }

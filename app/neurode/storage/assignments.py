@@ -1,10 +1,11 @@
 """Exercises that were handed out, and each student's attempt."""
 
+from collections.abc import Sequence
 from secrets import compare_digest
 from time import time
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from neurode.problems import Problem
 from neurode.settings import LIMITS
@@ -39,6 +40,30 @@ def _grow(connection: Connection, assignment_id: str, growth: int) -> None:
     connection.execute(its.values(size=assignments.c.size + growth, used_at=time()))
     if growth:
         count_growth(connection, growth)
+
+
+def _pin_hash(attempt_id: str, pin: str) -> str:
+    """No hash hides a few digits for long, but whoever reads the database has the attempt's id anyway."""
+    return hash_of(attempt_id + pin)
+
+
+def _is_same_student(begun: Row[Any], attempt: Attempt) -> bool:
+    """A name is spelt in many ways, and two students may share one."""
+    if begun.student_number and attempt.student_number:
+        return bool(begun.student_number.casefold() == attempt.student_number.casefold())
+    return bool(begun.name.casefold() == attempt.name.casefold())
+
+
+def _begun_before(begun: Sequence[Row[Any]], attempt: Attempt, pin: str | None) -> str | None:
+    if attempt.seat_id:
+        return next((each.id for each in begun if each.seat_id == attempt.seat_id), None)
+    locked = [each for each in begun if each.pin_hash and _is_same_student(each, attempt)]
+    for each in locked:
+        if compare_digest(each.pin_hash, _pin_hash(each.id, pin or "")):
+            return str(each.id)
+    if locked:
+        raise Problem("wrong_pin", status=403)
+    return None
 
 
 def add_assignment(
@@ -99,26 +124,20 @@ class Assignments:
         with self._database.writing() as connection:
             delete_assignments(connection, assignments.c.used_at < since, assignments.c.room_id.is_(None))
 
-    def begin(self, assignment_id: str, attempt: Attempt) -> str:
-        """A seat that has begun gets the same attempt again."""
-        its = attempts.c.assignment_id == assignment_id
+    def begin(self, assignment_id: str, attempt: Attempt, pin: str | None) -> str:
+        """A seat that has begun gets the same attempt again, and so does a student with their PIN."""
+        who = attempts.c["id", "seat_id", "name", "student_number", "pin_hash"]
         with self._database.writing() as connection:
             assignment = _find(connection, assignment_id, locks=True)
-            if attempt.seat_id and (
-                begun := connection.scalar(
-                    select(attempts.c.id).where(its, attempts.c.seat_id == attempt.seat_id)
-                )
-            ):
-                return str(begun)
+            begun = connection.execute(select(*who).where(attempts.c.assignment_id == assignment_id)).all()
+            if own := _begun_before(begun, attempt, pin):
+                return own
             if not assignment.takes_answers:
                 raise Problem("assignment_is_over", status=409)
-            if (
-                connection.scalar(select(func.count()).select_from(attempts).where(its)) or 0
-            ) >= LIMITS.max_seats:
+            if len(begun) >= LIMITS.max_seats:
                 raise Problem("no_seat_left", status=409, limit=LIMITS.max_seats)
-            connection.execute(
-                insert(attempts), attempt._asdict() | {"assignment_id": assignment_id, "size": _ROOM_TO_WRITE}
-            )
+            row = {"assignment_id": assignment_id, "size": _ROOM_TO_WRITE, **attempt._asdict()}
+            connection.execute(insert(attempts), row | {"pin_hash": pin and _pin_hash(attempt.id, pin)})
             _grow(connection, assignment_id, len(attempt.drawn or b"") + _ROOM_TO_WRITE + BYTES_PER_ROW)
             return attempt.id
 
@@ -151,7 +170,7 @@ class Assignments:
             return True
 
     def progress(self, assignment_id: str, token: str | None) -> list[Row[Any]]:
-        query = select(attempts.c.id, attempts.c.seat_id, attempts.c.name, attempts.c.progress)
+        query = select(*attempts.c["id", "seat_id", "name", "student_number", "progress"])
         with self._database.reading() as connection:
             found = _find(connection, assignment_id, token)
             return list(

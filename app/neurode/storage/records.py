@@ -82,6 +82,7 @@ class Attempt(NamedTuple):
     id: str
     seat_id: str | None
     name: str
+    student_number: str
     seed: int
     revision: int
     progress: Headway
@@ -124,6 +125,7 @@ class Seat(NamedTuple):
     id: str
     room_id: str
     name: str
+    student_number: str
     seen_at: float
     left_at_call: int | None
     """It is away until the room's count of calls moves on."""

@@ -211,7 +211,7 @@ class Rooms:
                 raise Problem("nothing_shown", status=404)
             return bytes(content)
 
-    def join(self, room_id: str, name: str, token_hash: str) -> Seat:
+    def join(self, room_id: str, name: str, student_number: str, token_hash: str) -> Seat:
         """Sent again with the same token, it gives the same seat."""
         with self._database.writing() as connection:
             room = _find(connection, _is_room(room_id), locks=True)
@@ -224,15 +224,8 @@ class Rooms:
             names = connection.scalars(select(seats.c.name).where(seats.c.room_id == room.id)).all()
             if len(names) >= LIMITS.max_seats:
                 raise Problem("no_seat_left", status=409, limit=LIMITS.max_seats)
-            seat = Seat(
-                new_id(),
-                room.id,
-                _free_name(name, {each.casefold() for each in names}),
-                time(),
-                None,
-                None,
-                None,
-            )
+            name = _free_name(name, {each.casefold() for each in names})
+            seat = Seat(new_id(), room.id, name, student_number, time(), None, None, None)
             connection.execute(
                 insert(seats), seat._asdict() | {"token_hash": token_hash, "joined_at": time()}
             )

@@ -100,6 +100,7 @@ seats = Table(
     Column("left_at_call", Integer),
     Column("question", Integer),
     Column("answer", String(40)),
+    Column("student_number", String(40), nullable=False, server_default=""),
     UniqueConstraint("token_hash", name="one_seat_for_a_token"),
     Index("seats_by_room", "room_id"),
 )
@@ -132,6 +133,8 @@ attempts = Table(
     Column("progress", JSON, nullable=False),
     Column("work", LargeBinary, nullable=False),
     Column("drawn", LargeBinary),
+    Column("student_number", String(40), nullable=False, server_default=""),
+    Column("pin_hash", String(64)),
     UniqueConstraint("assignment_id", "seat_id", name="one_attempt_for_a_seat"),
     Index("attempts_by_seat", "seat_id"),
 )

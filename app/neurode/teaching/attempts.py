@@ -17,18 +17,24 @@ from neurode.model.base import LARGEST_JSON_INTEGER, Part
 from neurode.operations.reading import checked
 from neurode.problems import Problem
 from neurode.storage.keys import new_id
-from neurode.storage.records import Assignment, Attempt, Headway
+from neurode.storage.records import Assignment, Attempt, Headway, Seat
 from neurode.teaching.exercise import Exercise, Marking, Paper, Reader, Sheet, Slip, Work
 from neurode.teaching.papers import drawn, marked, paper_of
 
 
-def _tidy(name: str) -> str:
+def _tidy_name(name: str) -> str:
     if not (tidy := " ".join(printable(name).split())):
         raise Problem("name_needed")
     return tidy
 
 
-StudentName = Annotated[str, Field(max_length=60), AfterValidator(_tidy)]
+def _tidy_number(number: str) -> str:
+    return "".join(printable(number).split())
+
+
+class Student(Part):
+    name: Annotated[str, Field(max_length=60), AfterValidator(_tidy_name)]
+    student_number: Annotated[str, Field(max_length=30), AfterValidator(_tidy_number)] = ""
 
 
 class Standing(TypedDict):
@@ -51,6 +57,7 @@ class StudentMarks(Headway):
     """`first_wrong` is the blank's heading and name."""
 
     name: str
+    student_number: str
     attempt: str
     seat: str | None
 
@@ -91,13 +98,17 @@ def progress_of(marking: Marking, paper: Paper) -> Headway:
     }
 
 
-def new_attempt(assignment: Assignment, name: str, seat_id: str | None, deadline: Deadline) -> Attempt:
+def new_attempt(assignment: Assignment, student: Student | Seat, deadline: Deadline) -> Attempt:
     """Nobody learns the seed, so the generator's key cannot be asked for."""
     seed = secrets.randbelow(LARGEST_JSON_INTEGER)
     exercise = drawn(_exercise_of(assignment, seed))
     paper = paper_of(exercise, Reader(), deadline)
     numbers = as_bytes(exercise) if exercise.generator and exercise.document else None
-    return Attempt(new_id(), seat_id, name, seed, 0, progress_of(paper.mark(Work()), paper), b"{}", numbers)
+    seat_id, progress = (
+        student.id if isinstance(student, Seat) else None,
+        progress_of(paper.mark(Work()), paper),
+    )
+    return Attempt(new_id(), seat_id, student.name, student.student_number, seed, 0, progress, b"{}", numbers)
 
 
 def with_changes(before: Work, changes: Work) -> Work:
@@ -125,7 +136,9 @@ def standing_of(assignment: Assignment, paper: Paper, work: Work) -> tuple[Stand
 
 def marks_of(rows: Iterable[Any], language: Language) -> Marks:
     students: list[StudentMarks] = [
-        {"name": row.name, "attempt": row.id, "seat": row.seat_id} | row.progress for row in rows
+        {"name": row.name, "student_number": row.student_number, "attempt": row.id, "seat": row.seat_id}
+        | row.progress
+        for row in rows
     ]
     counts = Counter(slip for student in students for slip in student["slips"])
     slips: list[CommonSlip] = [
@@ -136,7 +149,7 @@ def marks_of(rows: Iterable[Any], language: Language) -> Marks:
 
 
 def marks_table(marks: Marks, language: Language) -> list[list[Value]]:
-    heads = ("name", "score", "total", "percent", "answered", "first_wrong", "slips")
+    heads = ("name", "student_number", "score", "total", "percent", "answered", "first_wrong", "slips")
     rows: list[list[Value]] = [[sentence(f"marks.{head}", {}, language) for head in heads]]
     for each in marks["students"]:
         slips = " ".join(sentence(f"slip.{code}", {}, language) for code in each["slips"])
@@ -144,6 +157,7 @@ def marks_table(marks: Marks, language: Language) -> list[list[Value]]:
         rows.append(
             [
                 each["name"],
+                each["student_number"] or None,
                 each["score"],
                 each["total"],
                 percent,

@@ -11,6 +11,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 from pydantic import TypeAdapter
 
+from neurode.classroom.fairness import Allowances
 from neurode.engine.checkpoints import CheckpointCache
 from neurode.settings import LIMITS, Settings
 from neurode.templating import BUILT
@@ -47,6 +48,7 @@ from neurode.web.shelf import Shelf
 _COMPUTING = runs, live, inspection, builders, files, data, library, exports, exercises, lessons
 _STORING = networks, saved_computing, network_parts, saved_runs, assignments, rooms, seats
 _READERS = 2
+_WRONG_PINS = 10
 _DESCRIPTION = """Run and train neural networks, with every calculation worked out.
 Open a call and press **Execute** to send its example to this server."""
 
@@ -97,6 +99,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.state.shelf = Shelf(settings, app.state.kept)
     app.state.gate = Gate(settings, app.state.shelf) if settings.classroom else None
     app.state.echoes = Echoes() if settings.classroom else None
+    app.state.wrong_pins = Allowances(_WRONG_PINS, per_second=1 / 60)
     app.state.hubs = Hubs(app.state.shelf)
     # `include_router` would try each router in turn on every call, which takes a third of a small one.
     for resource in (*_COMPUTING, *_STORING, health, pages):

@@ -5,17 +5,19 @@ from functools import partial
 from typing import Annotated, Literal, TypeVar
 
 from fastapi import Path, Query, Request, Response
+from pydantic import Field
 from typing_extensions import TypedDict
 
+from neurode.classroom.fairness import Allowances, overloaded
 from neurode.data.download import as_csv, as_xlsx
 from neurode.engine.deadline import Deadline
 from neurode.exports.formats import FORMATS
 from neurode.model.base import Part
 from neurode.problems import Problem
 from neurode.storage.keys import new_token
-from neurode.storage.records import Assignment, Attempt, Headway
+from neurode.storage.records import Assignment, Attempt, Headway, Seat
 from neurode.teaching import attempts
-from neurode.teaching.attempts import Marks, OpenAttempt, Standing, StudentName
+from neurode.teaching.attempts import Marks, OpenAttempt, Standing, Student
 from neurode.teaching.exercise import Exercise, Paper, Reader, Work
 from neurode.teaching.papers import AnswerKey, Hint, hint_of, key_of, paper_of
 from neurode.web.access import needs
@@ -41,8 +43,9 @@ class NewAssignment(Part):
     """Its marks, answers and later hints are held back until they are released."""
 
 
-class Student(Part):
-    name: StudentName
+class Beginning(Student):
+    pin: Annotated[str, Field(min_length=4, max_length=20)] | None = None
+    """Of the student's own choosing. With it, they get the same attempt again, and nobody else does."""
 
 
 class HandedOut(TypedDict):
@@ -77,11 +80,11 @@ def _news_of(assignment: Assignment) -> list[str]:
 
 
 async def begin(
-    request: Request, shelf: Shelf, assignment: Assignment, name: str, seat_id: str | None
+    request: Request, shelf: Shelf, assignment: Assignment, student: Student | Seat, pin: str | None = None
 ) -> Response:
-    attempt = await work_out(request, partial(attempts.new_attempt, assignment, name, seat_id))
+    attempt = await work_out(request, partial(attempts.new_attempt, assignment, student))
     begun = await shelf.write(
-        lambda store: store.assignments.begin(assignment.id, attempt), *_news_of(assignment)
+        lambda store: store.assignments.begin(assignment.id, attempt, pin), *_news_of(assignment)
     )
     return reply(Begun(id=begun), 201)
 
@@ -160,7 +163,11 @@ async def get_marks(
             return reply(marks)
         table, begun = attempts.marks_table(marks, language), {each["seat"] for each in marks["students"]}
         seats = store.rooms.seats(room_id) if (room_id := store.assignments.find(id).room_id) else []
-        table += [[seat.name, *[None] * (len(table[0]) - 1)] for seat in seats if seat.id not in begun]
+        table += [
+            [seat.name, seat.student_number or None, *[None] * (len(table[0]) - 2)]
+            for seat in seats
+            if seat.id not in begun
+        ]
         content = as_csv(table, language == "id") if format == "csv" else as_xlsx(table)
         return file_response(content, f"marks.{format}", FORMATS[format].media_type)
 
@@ -177,13 +184,23 @@ async def post_attempt(
     request: Request,
     shelf: TheShelf,
     id: _AssignmentId,
-    content: Annotated[Student, body({"A student": {"name": "Student 1"}})],
+    content: Annotated[Beginning, body({"A student": {"name": "Student 1", "student_number": "0123"}})],
 ) -> Response:
     """It has numbers of its own. Whoever has its `id` can work on it."""
     assignment = await shelf.read(lambda store: store.assignments.find(id))
     if assignment.room_id:
         raise Problem("assignment_of_a_room", status=409)
-    return await begin(request, shelf, assignment, content.name, None)
+    guesses: Allowances = request.app.state.wrong_pins
+    accounts = [f"{id} {who.casefold()}" for who in (content.name, content.student_number) if who]
+    if seconds := max(map(guesses.wait, accounts)):
+        raise overloaded("too_many_wrong_pins", seconds)
+    # Paid first, or many guesses at once would all pass.
+    for account in accounts:
+        guesses.spend(account, 1)
+    begun = await begin(request, shelf, assignment, content, content.pin)
+    for account in accounts:
+        guesses.spend(account, -1)
+    return begun
 
 
 @router.get("/attempts/{id}", response_model=OpenAttempt, summary="An attempt's sheet and answers")

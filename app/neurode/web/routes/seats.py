@@ -19,7 +19,7 @@ from neurode.problems import Problem
 from neurode.storage.keys import hash_of, may_be_id, new_token
 from neurode.storage.records import Seat
 from neurode.teaching.answers import number_in
-from neurode.teaching.attempts import StudentName, as_bytes
+from neurode.teaching.attempts import Student, as_bytes
 from neurode.teaching.exercise import Exercise, Reader, Sheet
 from neurode.teaching.papers import paper_of
 from neurode.web.access import Gate, address_of, needs
@@ -36,10 +36,9 @@ from neurode.web.streams import EventStream, events_of
 router = api_router("Rooms: a student", "student", uses_storage=True)
 
 
-class Joining(Part):
+class Joining(Student):
     room: Annotated[str, Field(max_length=40)]
     """Its short code, or the id in its link."""
-    name: StudentName
     token: Annotated[str, Field(pattern="^[A-Za-z0-9]{32,64}$")] | None = None
     """A random pass of your own making lets you send this again without taking a second seat."""
 
@@ -50,6 +49,7 @@ class Joined(TypedDict):
     room: str
     code: str
     name: str
+    student_number: str
     token: str
 
 
@@ -101,10 +101,13 @@ async def post_join(
         room_id = (await shelf.read(lambda store: store.rooms.with_code(code))).id
         gate.wrong_codes.spend(address_of(request), -1)
     seat = await shelf.write(
-        lambda store: store.rooms.join(room_id, content.name, hash_of(token)), board_topic(room_id)
+        lambda store: store.rooms.join(room_id, content.name, content.student_number, hash_of(token)),
+        board_topic(room_id),
     )
     code = (await shelf.read(lambda store: store.rooms.find(room_id))).code
-    response = reply(Joined(room=room_id, code=code, name=seat.name, token=token), 201)
+    response = reply(
+        Joined(room=room_id, code=code, name=seat.name, student_number=seat.student_number, token=token), 201
+    )
     response.headers["Cache-Control"] = "no-store"
     return response
 
@@ -217,4 +220,4 @@ async def post_room_attempt(
     )
     if found.room_id != room:
         raise Problem("unknown_assignment", status=404)
-    return await begin(request, shelf, found, _seat_of(request).name, _seat_of(request).id)
+    return await begin(request, shelf, found, _seat_of(request))

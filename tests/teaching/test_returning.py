@@ -1,0 +1,60 @@
+"""A student comes back to their homework, and nobody else gets in."""
+
+import io
+
+import openpyxl
+import pytest
+
+
+@pytest.fixture
+def homework(api):
+    made = api.post("/assignments", json={"exercise": {"generator": "hebb"}}).json()
+    return f"/assignments/{made['id']}", {"Authorization": f"Bearer {made['edit_token']}"}
+
+
+@pytest.fixture
+def begin(api, homework):
+    def begin(name, number="", pin="2580"):
+        said = {"name": name, "student_number": number, "pin": pin}
+        reply = api.post(f"{homework[0]}/attempts", json=said).json()
+        return reply.get("id") or reply["code"]
+
+    return begin
+
+
+@pytest.mark.parametrize(
+    ("name", "number"), [("Student One", "A11.07"), ("S. One", " a11. 07"), ("student  one", "")]
+)
+def test_the_number_or_else_the_name_finds_the_attempt(begin, name, number):
+    first = begin("Student One", "A11.07")
+    assert [begin(name, number, pin) for pin in ("2580", "2581", None)] == [first, "wrong_pin", "wrong_pin"]
+
+
+def test_namesakes_with_the_same_pin_have_their_own_attempts(begin):
+    attempts = [begin("Student", number) for number in "1212"]
+    assert attempts[:2] == attempts[2:]
+    assert attempts[0] != attempts[1]
+
+
+def test_after_the_release_one_can_return_but_not_begin(api, homework, begin):
+    first = begin("Student 1")
+    api.post(f"{homework[0]}/release", headers=homework[1]).raise_for_status()
+    assert [begin("Student 1"), begin("Student 2")] == [first, "assignment_is_over"]
+
+
+def test_guessing_is_slowed_for_that_student_alone(begin):
+    first, other = begin("Student 1", "01"), begin("Student 2", "02")
+    assert {begin("Student 1", "01") for _ in range(15)} == {first}
+    guesses = [begin(f"Guesser {number}", "01", f"{number:04}") for number in range(13)]
+    assert (guesses[:10], guesses[-1]) == (["wrong_pin"] * 10, "too_many_wrong_pins")
+    assert begin("Student 2", "02") == other
+
+
+def test_the_marks_keep_a_student_number_as_text(api, homework, begin):
+    begin("Student 1", "0072301234567890123")
+    workbook = api.get(f"{homework[0]}/marks?format=xlsx", headers=homework[1]).content
+    rows = openpyxl.load_workbook(io.BytesIO(workbook)).active.values
+    assert [row[:3] for row in rows] == [
+        ("Name", "Student number", "Score"),
+        ("Student 1", "0072301234567890123", 0),
+    ]
