@@ -76,10 +76,9 @@ export const focus = computed(() => {
   return sources.length ? { neuron, cells: new Set([neuron, ...sources]) } : null;
 });
 
+const legibleSize = computed(() => Math.max(0.9 * textSize.value, Math.ceil(11 / camera.value.k)));
 /** The weights of a neuron in focus stay readable however far the view is zoomed out. */
-const labelSize = computed(() =>
-  Math.max(0.9 * textSize.value, focus.value ? Math.ceil(11 / camera.value.k) : 0),
-);
+const labelSize = computed(() => (focus.value ? legibleSize.value : 0.9 * textSize.value));
 
 const isCaptioned = computed(
   () =>
@@ -96,6 +95,8 @@ export const scene = computed(() => {
     names: names.value,
     textSize: textSize.value,
     labelSize: labelSize.value,
+    // A large network would be laid out again at each step of a zoom.
+    legibleSize: structure.value.cells.length <= FEW_CELLS ? legibleSize.value : 0,
     isSplit: isSplit.value,
     isCaptioned: isCaptioned.value,
     isBrief: isTrainedOnData.value || structure.value.cells.some(isTile),

@@ -1,13 +1,15 @@
 /** Finds each weight's label a spot on its arrow where it covers nothing else. */
 
 import type { Point } from "../api/types";
-import { along, type Box, boxAround, contains, grown, overlaps } from "./geometry";
+import { along, type Box, boxAround, centreOf, contains, distanceToPath, grown, overlaps } from "./geometry";
 import { LOOK } from "./look";
 
 export interface Wish {
   path: Point[];
   width: number;
   height: number;
+  /** Without a name, only its place says whose it is. */
+  isBare?: boolean;
 }
 
 const { shares: SHARES, margin: MARGIN, attempts: ATTEMPTS } = LOOK.label;
@@ -20,9 +22,14 @@ function candidates(wish: Wish, wishes: Wish[], obstacles: Box[]): Box[] {
   // A label on a crossing could belong to either arrow, so spots that cover none come first.
   const crossings = (box: Box) =>
     others.filter((points) => points.some((point) => contains(box, point))).length;
+  const doubt = (box: Box) =>
+    others.reduce(
+      (sum, points) => sum + Math.max(0, 1 - distanceToPath(points, centreOf(box)) / box.height),
+      0,
+    );
   return SHARES.map((share) => boxAround(along(wish.path, share), wish.width, wish.height))
     .filter((box) => !obstacles.some((obstacle) => overlaps(box, obstacle)))
-    .map((box) => ({ box, cost: crossings(box) }))
+    .map((box) => ({ box, cost: wish.isBare ? doubt(box) : crossings(box) }))
     .sort((one, other) => one.cost - other.cost)
     .map(({ box }) => box);
 }

@@ -52,6 +52,8 @@ export interface Setting {
   names: Names;
   textSize: number;
   labelSize: number;
+  /** The size at which a label can be read at this zoom. */
+  legibleSize: number;
   /** Whether neurons show Σ and their activation, rather than their name. */
   isSplit: boolean;
   /** A large network seen from afar has no room for names and values. */
@@ -66,6 +68,7 @@ const { mostNamedTiles: MOST_NAMED_TILES, tileText: TILE_TEXT } = LOOK.block;
 const { output: OUTPUT_ARROW, unit: UNIT_ARROW } = LOOK.arrow;
 /** Neurons this close have no room for captions between them. */
 const PACKED = LOOK.text.packed;
+const MOST_NAMED_LABELS = 16;
 
 export const cellBox = (cell: Cell): Box => boxAround(cell.position, 2 * radiusOf(cell));
 export const handleOf = (cell: Cell): Point => plus(cell.position, radiusOf(cell) + 6, 0);
@@ -216,16 +219,17 @@ function labelRuns(index: number, brevity: number, { frame, names, network }: Se
   ];
 }
 
-function weightLabels(setting: Setting, obstacles: Box[]): Label[] {
-  const { network, paths, frame, focused } = setting;
-  const size = setting.labelSize;
+function weightLabels(setting: Setting, obstacles: Box[]): Pick<Scene, "labels" | "labelSize"> {
+  const { network, paths, frame, focused, labelSize, legibleSize } = setting;
   const all = drawnSynapses(network);
-  const place = (indices: number[], brevity: number) => {
+  const place = (indices: number[], brevity: number, size = labelSize) => {
+    const [across, height] = size > labelSize ? [0.7, 1.35] : [1.2, 1.7];
     const runs = indices.map((index) => labelRuns(index, brevity, setting));
     const wishes = indices.map((index, at) => ({
       path: paths[index] as Point[],
-      width: measure(runs[at] as Run[], size) + size * 1.2,
-      height: size * 1.7,
+      width: measure(runs[at] as Run[], size) + size * across,
+      height: size * height,
+      isBare: size > labelSize,
     }));
     return placeLabels(wishes, obstacles).flatMap((box, at): Label[] => {
       const index = indices[at] as number;
@@ -236,11 +240,21 @@ function weightLabels(setting: Setting, obstacles: Box[]): Label[] {
   };
   const wanted = focused === null ? all : all.filter((index) => leadsInto(network.synapses[index], focused));
   let labels: Label[] = [];
-  if (wanted.length > (setting.isBrief && focused === null ? MOST_BRIEF_LABELS : MOST_LABELS)) return labels;
-  for (let brevity = wanted.length > 16 ? 2 : 0; brevity <= 2 && labels.length < wanted.length; brevity++) {
+  if (wanted.length > (setting.isBrief && focused === null ? MOST_BRIEF_LABELS : MOST_LABELS))
+    return { labels, labelSize };
+  // On a phone, a bare number that can be read is worth more than a named one that cannot.
+  for (const size of wanted.length > MOST_NAMED_LABELS ? [] : [legibleSize, 0.85 * legibleSize]) {
+    const bare = size > 1.15 * labelSize ? place(wanted, 2, size) : [];
+    if (bare.length && bare.length === wanted.length) return { labels: bare, labelSize: size };
+  }
+  for (
+    let brevity = wanted.length > MOST_NAMED_LABELS ? 2 : 0;
+    brevity <= 2 && labels.length < wanted.length;
+    brevity++
+  ) {
     labels = place(wanted, brevity);
   }
-  return labels;
+  return { labels, labelSize };
 }
 
 /** With the input arrows of units. One that is both has two heads. */
@@ -260,7 +274,7 @@ export function outputArrowsOf(network: Network): Scene["outputArrows"] {
 }
 
 export function buildScene(setting: Setting): Scene {
-  const { network, paths, textSize, labelSize } = setting;
+  const { network, paths, textSize } = setting;
   const outputs = new Set(network.outputs);
   const whole = network.cells.filter((cell) => !isTile(cell));
   const captioned = setting.isCaptioned ? whole : [];
@@ -280,9 +294,8 @@ export function buildScene(setting: Setting): Scene {
     drawn: drawnSynapses(network),
     outputArrows: outputArrowsOf(network),
     texts,
-    labels: weightLabels(setting, obstacles),
     textSize,
-    labelSize,
+    ...weightLabels(setting, obstacles),
   };
 }
 

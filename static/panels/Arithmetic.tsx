@@ -20,7 +20,7 @@ import { Remark, Scrolls } from "../widgets/containers";
 import { Captioned, NumberField } from "../widgets/fields";
 import { FormulaView, Name } from "../widgets/math";
 import { LiveStatus } from "./LiveStatus";
-import { ProblemBanner } from "./Notices";
+import { ProblemBanner } from "./ProblemBanner";
 
 const MOST_LINES = 12;
 const MOST_TERMS = 32;

@@ -2,8 +2,8 @@ import { Diagram } from "../canvas/Diagram";
 import { origin } from "../state/saved";
 import { doc } from "../state/work";
 import { t, titleOf } from "../text/catalogue";
+import { Notices } from "../widgets/Notices";
 import { Arithmetic } from "./Arithmetic";
-import { Notices } from "./Notices";
 import { Player } from "./Player";
 
 /** A saved network's run, to step through on another site's page. */

@@ -139,7 +139,7 @@ function Stretch({ first, rows, columns, isOwn }: NonNullable<typeof stretches.v
     step === now && isOnIt ? "now" : step > now ? "later" : "done";
   const openingState = first === now && record ? "later" : stateOf(first, true);
   return (
-    <table class={`numbers training ${columns.length > 13 || isOwn ? "dense" : ""}`}>
+    <table class={`numbers training ${isOwn ? "dense vectors" : columns.length > 13 ? "dense" : ""}`}>
       <thead>
         <tr>
           {rows[0]?.probe === undefined && <th>{t("table.epoch")}</th>}

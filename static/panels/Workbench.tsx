@@ -26,6 +26,7 @@ import { Learn } from "../teaching/Learn";
 import { isDesign, isTaskShown, task } from "../teaching/task";
 import { t } from "../text/catalogue";
 import { Tabs } from "../widgets/containers";
+import { Notices } from "../widgets/Notices";
 import { Arithmetic } from "./Arithmetic";
 import { CanvasBar } from "./CanvasBar";
 import { Compare } from "./Compare";
@@ -38,7 +39,6 @@ import { Help } from "./Help";
 import { Manual } from "./Manual";
 import { MyNetworks } from "./MyNetworks";
 import { NewNetwork } from "./NewNetwork";
-import { Notices } from "./Notices";
 import { Player } from "./Player";
 import { RuleBar } from "./RuleBar";
 import { Share } from "./Share";
@@ -96,6 +96,9 @@ const DIALOGS = {
   manual: Manual,
 };
 
+/** Outside an open dialog they would be dimmed, covered and unheard, so it shows them itself. */
+const PageNotices = () => (openDialog.value ? null : <Notices />);
+
 function OpenDialog() {
   const Shown = openDialog.value && DIALOGS[openDialog.value];
   return Shown && <Shown />;
@@ -121,7 +124,7 @@ export function Workbench() {
         <RoomBar />
         <main class="covered">
           <Cover />
-          <Notices />
+          <PageNotices />
           <OpenDialog />
         </main>
       </>
@@ -146,7 +149,7 @@ export function Workbench() {
           <ErrorCurve />
         </div>
         <Figure />
-        <Notices />
+        <PageNotices />
         <OpenDialog />
       </main>
     </>

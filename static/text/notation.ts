@@ -91,17 +91,23 @@ export class Names {
     const { source, target } = synapse;
     const [from, to] = [this.numbers.get(source) ?? "", this.owner(target)];
     if (this.notation === "hagan" && this.kinds.get(source) === "dummy") return { base: "b", sub: to };
+    // ART has bottom-up and top-down weights.
+    const base = ["art1", "art2"].includes(this.rule ?? "")
+      ? this.network.outputs.includes(target)
+        ? "b"
+        : "t"
+      : "w";
     const [one, other] = [this.cell(source), this.cell(target)];
     // Among units of one letter, the numbers say enough.
     if (this.isLayered && one.base === "s" && other.base === "s")
-      return { base: "w", sub: `${one.sub},${other.sub}` };
+      return { base, sub: `${one.sub},${other.sub}` };
     if (this.isLayered && this.notation !== "lectureB") {
-      return { base: "w", sub: `${this.brief.get(source)},${this.brief.get(target)}` };
+      return { base, sub: `${this.brief.get(source)},${this.brief.get(target)}` };
     }
-    if (this.notation === "hagan") return { base: "w", sub: `${to ?? 1},${from}` };
-    if (!to) return { base: "w", sub: from };
+    if (this.notation === "hagan") return { base, sub: `${to ?? 1},${from}` };
+    if (!to) return { base, sub: from };
     const pair = this.notation === "lectureA" ? [to, from] : [from, to];
-    return { base: "w", sub: pair.join(from.length + to.length > 2 ? "," : "") };
+    return { base, sub: pair.join(from.length + to.length > 2 ? "," : "") };
   }
 
   quantity(quantity: Quantity): Sign {

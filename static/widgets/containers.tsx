@@ -4,6 +4,7 @@ import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { isPresenting, openDialog } from "../state/view";
 import { lookUp, t } from "../text/catalogue";
 import { IconButton } from "./icons";
+import { Notices } from "./Notices";
 
 interface MenuProps {
   label: string;
@@ -112,6 +113,7 @@ export function Dialog({
         <IconButton icon="close" label={t("dialog.close")} onClick={closeDialog} />
       </div>
       <div class="dialog-body">{children}</div>
+      <Notices />
     </dialog>
   );
 }

@@ -100,3 +100,34 @@ def test_no_rules_page_is_wider_than_a_small_phone_in_indonesian(open_page, api)
         expect(bench.page).to_have_title(f"{name} · Neurode")
         expect(bench.page.locator(".control.step")).to_be_enabled(timeout=60_000)
         assert bench.page.evaluate("document.documentElement.scrollWidth") == 360, name
+
+
+def on_a_phone(open_page, api, example):
+    phone = open_page(viewport={"width": 360, "height": 740})
+    phone.open_document(api.get(f"/examples/{example}").json())
+    phone.press("Step")
+    phone.expect_step(1)
+    return phone
+
+
+def test_every_weight_of_a_small_network_can_be_read_on_a_phone(open_page, api):
+    labels = on_a_phone(open_page, api, "xor-backprop").page.locator('[data-target^="weight"]')
+    expect(labels).to_have_count(9)
+    assert min(label.bounding_box()["height"] for label in labels.all()) >= 14
+
+
+@pytest.mark.parametrize("tab", ["Training table", "Data"])
+def test_an_lvq_table_fits_a_phone(open_page, api, tab):
+    phone = on_a_phone(open_page, api, "lvq")
+    phone.tab(tab)
+    box = phone.page.locator(".tables table").first.bounding_box()
+    assert box["x"] + box["width"] <= 360
+
+
+def test_an_error_is_told_inside_the_open_dialog(open_page):
+    student = open_page("#assignment=gone")
+    student.field("Name").fill("Student 1")
+    student.fill("PIN", "2580")
+    expect(student.page.locator("dialog .notice.error")).to_be_in_viewport(ratio=1)
+    student.page.keyboard.press("Escape")
+    expect(student.page.locator(".notice.error")).to_have_count(1)

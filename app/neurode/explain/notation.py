@@ -97,16 +97,18 @@ class Names:
         start, end = self._numbers[source], self._owner(target)
         if self._notation == "hagan" and self._network.is_dummy[self._network.places[source]]:
             return Sign("b", end)
+        # ART has bottom-up and top-down weights.
+        base = ("b" if target in self._network.outputs else "t") if self._rule in ("art1", "art2") else "w"
         one, other = self.cell(source), self.cell(target)
         # Among units of one letter, the numbers say enough.
         if self._is_layered and one.base == other.base == "s":
-            return Sign("w", f"{one.sub},{other.sub}")
+            return Sign(base, f"{one.sub},{other.sub}")
         if self._is_layered and self._notation != "lectureB":
-            return Sign("w", f"{self._brief[source]},{self._brief[target]}")
+            return Sign(base, f"{self._brief[source]},{self._brief[target]}")
         if self._notation == "hagan":
-            return Sign("w", f"{end or 1},{start}")
+            return Sign(base, f"{end or 1},{start}")
         pair = (end, start) if self._notation == "lectureA" else (start, end)
-        return Sign("w", ("," if len(start + end) > 2 else "").join(pair) if end else start)
+        return Sign(base, ("," if len(start + end) > 2 else "").join(pair) if end else start)
 
     def quantity(self, quantity: Quantity) -> Sign:
         return self._timeless(quantity)._replace(time=quantity.get("time", 0))

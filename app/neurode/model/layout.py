@@ -19,6 +19,7 @@ DUMMY_REACH = 160
 RING_GAP = 400
 UNIT_GAP = 160
 COMPACT_GAPS = (120, 120)
+PAIRED_HEIGHT = 800
 MOST_UNGROUPED = 20
 MOST_UNGROUPED_BESIDE_BLOCKS = 6
 TALLEST_STRIP = 32
@@ -76,6 +77,17 @@ def _columns(network: Network, layers: dict[str, int], gaps: tuple[float, float]
     return dict(sorted(columns.items()))
 
 
+def _has_opposite_arrows(network: Network, layers: dict[str, int]) -> bool:
+    wiring, by_place = network.wiring, np.array([layers[cell] for cell in network.ids], dtype=np.int64)
+    goes_back = (by_place[wiring.targets] < by_place[wiring.sources]) & ~wiring.delayed & ~wiring.two_way
+    return bool(goes_back.any())
+
+
+def _spread_out(column: list[_Item]) -> list[_Item]:
+    """Each pair of opposite arrows bows apart, and has two labels."""
+    return [item._replace(height=max(item.height, PAIRED_HEIGHT / len(column))) for item in column]
+
+
 def _ring(network: Network, layers: dict[str, int]) -> dict[str, Position] | None:
     """Units that are joined both ways, and not in two layers, stand in a circle round any dummy cell."""
     wiring, units = network.wiring, list(network.neurons)
@@ -107,6 +119,8 @@ def tidy(network: Network, layers: dict[str, int], is_compact: bool = False) -> 
     gaps = (SENSOR_GAP, NEURON_GAP + (DUMMY_REACH // 2 if len(private) > 1 else 0))
     is_compact = is_compact and len(private) <= 1 and not (wiring.has_delays or groups_of(network, layers))
     columns = _columns(network, layers, COMPACT_GAPS if is_compact else gaps)
+    if _has_opposite_arrows(network, layers) and not groups_of(network, layers):
+        columns = {layer: _spread_out(items) for layer, items in columns.items()}
 
     spots: dict[str, Spot] = {}
     column_x: dict[int, float] = {}

@@ -1,17 +1,14 @@
-import { heldByCompiling, serverState } from "../api/client";
 import type { Network, Problem } from "../api/types";
 import { withLowsOfOutputs } from "../editing/data";
 import { asMadaline, asRadialBasis, hiddenOf } from "../editing/forms";
 import { keyOf, remove, setActivation, setFlag } from "../editing/network";
 import { rules } from "../editing/traits";
 import { isUnfinished, problem } from "../state/frame";
-import { notice } from "../state/notices";
 import { data, edit, editNetwork, structure } from "../state/stage";
 import { choosePreset, zeroWeights } from "../state/training";
 import { showDialog } from "../state/view";
 import { type Key, t } from "../text/catalogue";
 import { sayProblem } from "../text/messages";
-import { IconButton } from "../widgets/icons";
 
 const NEEDS_ANOTHER_SHAPE =
   /^(associative|auto|bam|hopfield|maxnet|lvq|art|neocognitron)_shape$|^needs_rivals$/;
@@ -92,24 +89,6 @@ export function ProblemBanner() {
               {t(key)}
             </button>
           ))}
-        </p>
-      )}
-    </div>
-  );
-}
-
-export function Notices() {
-  const [shown, server] = [notice.value, heldByCompiling.value ? "compiling" : serverState.value];
-  const dismiss = () => {
-    notice.value = null;
-  };
-  return (
-    <div class="notices" role="status">
-      {(server === "compiling" || server === "away") && <p class="notice busy">{t(`server.${server}`)}</p>}
-      {shown && (
-        <p class={shown.isError ? "notice error" : "notice"}>
-          <span>{shown.text}</span>
-          <IconButton icon="close" label={t("dialog.dismiss")} onClick={dismiss} />
         </p>
       )}
     </div>

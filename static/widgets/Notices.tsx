@@ -1,0 +1,22 @@
+import { heldByCompiling, serverState } from "../api/client";
+import { notice } from "../state/notices";
+import { t } from "../text/catalogue";
+import { IconButton } from "./icons";
+
+export function Notices() {
+  const [shown, server] = [notice.value, heldByCompiling.value ? "compiling" : serverState.value];
+  const dismiss = () => {
+    notice.value = null;
+  };
+  return (
+    <div class="notices" role="status">
+      {(server === "compiling" || server === "away") && <p class="notice busy">{t(`server.${server}`)}</p>}
+      {shown && (
+        <p class={shown.isError ? "notice error" : "notice"}>
+          <span>{shown.text}</span>
+          <IconButton icon="close" label={t("dialog.dismiss")} onClick={dismiss} />
+        </p>
+      )}
+    </div>
+  );
+}
