@@ -11,6 +11,7 @@ from benchmarks.ways import new_bench
 TABLES = {
     "peers": "contests:table",
     "rules": "systems:table",
+    "stepping": "systems:on_the_page",
     "recall": "systems:recall",
     "tasks": "tasks:table",
     "growth": "growth:table",

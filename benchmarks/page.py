@@ -81,9 +81,15 @@ def _start_up() -> Iterator[str]:
             yield f"| {start} start: page served | 2 s | {served:.2f} s (trains after {trained:.1f} s) |"
 
 
-def opened(browser: Browser, port: int, document: dict[str, Any]) -> Page:
+def blank_page(browser: Browser, port: int) -> Page:
     page = browser.new_page(viewport={"width": 1440, "height": 900}, locale="en")
     page.goto(f"http://{CLASSROOM_HOST}:{port}/")
+    page.locator(".training .later").first.wait_for()
+    return page
+
+
+def open_in(page: Page, document: dict[str, Any]) -> None:
+    """Until its run has been trained, and its table is on show."""
     content = json.dumps(document | {"title": "Measured"}).encode()
     page.locator("header [type=file]").set_input_files(
         {"name": "a.json", "mimeType": "application/json", "buffer": content}
@@ -91,6 +97,10 @@ def opened(browser: Browser, port: int, document: dict[str, Any]) -> Page:
     page.locator('[data-text="Measured"]').wait_for()
     page.get_by_role("tab", name="Training table").click()
     page.locator(".training .later").first.wait_for(timeout=60_000)
+
+
+def opened(browser: Browser, port: int, document: dict[str, Any]) -> Page:
+    open_in(page := blank_page(browser, port), document)
     page.wait_for_timeout(500)
     return page
 

@@ -1,12 +1,16 @@
 """Every rule at classroom size and at 100 times that, and a large recall."""
 
 from collections.abc import Iterator
+from functools import partial
+from statistics import median
 
 import numpy as np
+from pydantic_core import from_json
 
 import neurode
+from benchmarks.page import TIME_STEPS, blank_page, open_in
 from benchmarks.timing import duration, heading, once, race, row
-from benchmarks.ways import Bench, Work
+from benchmarks.ways import Bench, Work, as_json
 from neurode.document import Document, recall_stage
 from neurode.engine.recall import recall_all
 from neurode.model.base import Floats
@@ -15,6 +19,7 @@ from neurode.model.network import Network
 from neurode.operations.examples import example
 from neurode.operations.examples.parts import Written, lesson, of_system, weighted
 from neurode.rules import RULES
+from scripts.chromium import chromium
 
 SUPERVISED = {
     "perceptron": "xor",
@@ -87,6 +92,22 @@ def table(bench: Bench) -> Iterator[str]:
             times = *race(work.in_python, work.when_sent), once(work.by_command)
             cells += [f"{len(fitted['weights']):,} × {fitted['steps']:,}", *map(duration, times)]
         yield row(kind, *cells)
+
+
+def on_the_page(bench: Bench) -> Iterator[str]:
+    yield heading("rule", *["open", "Step", "jump to the end"] * 2)
+    with chromium() as browser:
+        for kind in RULES:
+            cells: list[str] = []
+            for written in sized(kind, 1), sized(kind, 10):
+                last = neurode.fit(written)["steps"]
+                with blank_page(browser, bench.port) as page:
+                    opening = once(partial(open_in, page, from_json(as_json(written))))
+                    page.wait_for_timeout(500)
+                    steps = page.evaluate(TIME_STEPS, ["step", [1, 2, 3, 4, 5]])
+                    [jump] = page.evaluate(TIME_STEPS, ["jump", [last]])
+                cells += map(duration, (opening, median(steps) / 1000, jump / 1000))
+            yield row(kind, *cells)
 
 
 def recall(bench: Bench) -> Iterator[str]:

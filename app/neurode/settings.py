@@ -29,7 +29,6 @@ class Limits(BaseSettings):
     max_explained_size: PositiveInt = 150_000
     max_reply_values: PositiveInt = 5_000_000
     max_export_steps: PositiveInt = 10_000
-    max_export_bytes: PositiveInt = 32 * 1024 * 1024
     max_blanks: PositiveInt = 600
     max_worksheets: PositiveInt = 100
     max_work_bytes: PositiveInt = 512 * 1024

@@ -13,6 +13,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import neurode
+from neurode.operations.builders import LayersRequest, layers
 from neurode.operations.examples import list_examples
 from tests.documents import AND, layer, lesson, trained
 from tests.exports.readers import needs, typeset
@@ -197,3 +198,14 @@ def test_a_notebook_shows_a_network_as_its_diagram_and_a_run_as_its_table(client
     for run in (reply, client.train(document), saved.start_run()):
         assert Page(run._repr_html_()).tags.count("tr") == reply["steps"] + 2
     assert json.loads(json.dumps(reply))["steps"] == pickle.loads(pickle.dumps(reply))["steps"]
+
+
+def test_a_replay_of_thousands_of_arrows_has_one_frame_for_a_step():
+    def frames(shape):
+        network = layers(LayersRequest(shape=shape, activation={"kind": "tanh"})).network
+        data = {"inputs": [[0.5] * shape[0]], "targets": [[1] * shape[-1]]}
+        document = {"network": network, "data": data, "rule": {"kind": "backprop"}}
+        return neurode.export(document, "html", count=8).count(b'"phases"')
+
+    assert frames([20] * 12) == 1 + 8
+    assert frames([2] * 3) > 8 * 5

@@ -44,6 +44,7 @@ class Scene:
     ) -> None:
         self._network, self._setter, self._is_split = network, setter, is_split
         self._plan = plan = Plan(network)
+        self.part_count = max(1, len(plan.whole) + len(plan.drawn))
         self._paths = route_synapses(plan)
         self._groups, bundles = blocks_of(plan)
         self._incoming = set(plan.leading_into(focus)) if focus and len(network.neurons) > 1 else set()

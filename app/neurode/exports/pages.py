@@ -12,13 +12,13 @@ from neurode.exports.solution import illustrated_solution, opening_view, solutio
 from neurode.exports.source import Source
 from neurode.exports.svg import elements_of, framed, svg_of
 from neurode.messages import sentence
-from neurode.problems import refuse_above
-from neurode.settings import LIMITS
 from neurode.templating import TEMPLATES
 
 _TABLE_LENGTH = Length(steps=30, size=20_000)
 _REPLAY_LENGTH = Length(steps=120, size=3000)
 _MOST_DRAWN_PHASES = 12
+_MOST_DRAWN_PARTS = 150_000
+"""Cells and arrows, over all the frames of phases."""
 
 
 def _render(template: str, source: Source, **context: Any) -> bytes:
@@ -47,9 +47,10 @@ def _film(source: Source, excerpt: Excerpt) -> tuple[dict[str, Any], str]:
     """Every frame's picture, and the empty SVG that they all fit. What stays the same is written once."""
     elements: dict[str, int] = {}
     frames: list[dict[str, Any]] = []
-    corners, size, number = [], 0, 0
+    corners, number, step_count = [], 0, sum(len(stretch.steps) for stretch in excerpt.stretches)
     for setup, steps, _ in excerpt.stretches:
         scene = scene_of(source, setup)
+        most_phases = min(_MOST_DRAWN_PHASES, _MOST_DRAWN_PARTS // (step_count * scene.part_count))
         moments = []
         if not frames:
             moments.append(
@@ -57,8 +58,8 @@ def _film(source: Source, excerpt: Excerpt) -> tuple[dict[str, Any], str]:
             )
         for step in steps:
             count = len(step.get("phases", []))
-            # A step of very many phases is shown whole.
-            within = range(1, count) if count <= _MOST_DRAWN_PHASES else []
+            # A step of very many phases or arrows is shown whole.
+            within = range(1, count) if count <= most_phases else []
             moments += [(number, shown, frame_of(setup, step, shown)) for shown in within]
             moments.append((number, count, frame_of(setup, step)))
             number += 1
@@ -66,8 +67,6 @@ def _film(source: Source, excerpt: Excerpt) -> tuple[dict[str, Any], str]:
             source.deadline.enforce()
             marks, extent = scene.picture(frame)
             written = elements_of(marks, source.view.theme)
-            size += sum(len(each) for each in written if each not in elements) + 4 * len(written)
-            refuse_above(LIMITS.max_export_bytes, "export_too_long", size)
             corners += [extent.start, extent.end]
             drawn = [elements.setdefault(each, len(elements)) for each in written]
             frames.append({"step": place, "phases": shown, "elements": drawn})
