@@ -21,18 +21,18 @@ from scripts.local_server import local_server
 
 # From an action to the first frame that has been painted with its step.
 TIME_STEPS = """async ([how, steps]) => {
-    const status = document.querySelector(".status"), slider = document.querySelector("[type=range]");
-    const times = [];
+    const status = () => document.querySelector(".status")?.textContent ?? "";
+    const slider = document.querySelector("[type=range]"), times = [];
     function inTime(began) {
-        if (performance.now() - began > 30000) throw new Error(`stuck at ${status.textContent}`);
+        if (performance.now() - began > 30000) throw new Error(`stuck at ${status()}`);
         return true;
     }
     for (const step of steps) {
         const began = performance.now();
-        if (how === "step") document.querySelector(".control.step").click();
+        if (how !== "jump") document.querySelector(`.control.${how}`).click();
         else { slider.value = step; slider.dispatchEvent(new Event("input")); }
         do await new Promise(requestAnimationFrame);
-        while (!status.textContent.startsWith(`step ${step.toLocaleString("en")} of`) && inTime(began));
+        while (!status().startsWith(`step ${step.toLocaleString("en")} `) && inTime(began));
         await new Promise((painted) => setTimeout(painted));
         times.push(performance.now() - began);
         await new Promise((rested) => setTimeout(rested, 100 + 17 * Math.random()));

@@ -95,7 +95,7 @@ def table(bench: Bench) -> Iterator[str]:
 
 
 def on_the_page(bench: Bench) -> Iterator[str]:
-    yield heading("rule", *["open", "Step", "jump to the end"] * 2)
+    yield heading("rule", *["open", "Step", "to the end"] * 2)
     with chromium() as browser:
         for kind in RULES:
             cells: list[str] = []
@@ -105,8 +105,8 @@ def on_the_page(bench: Bench) -> Iterator[str]:
                     opening = once(partial(open_in, page, from_json(as_json(written))))
                     page.wait_for_timeout(500)
                     steps = page.evaluate(TIME_STEPS, ["step", [1, 2, 3, 4, 5]])
-                    [jump] = page.evaluate(TIME_STEPS, ["jump", [last]])
-                cells += map(duration, (opening, median(steps) / 1000, jump / 1000))
+                    [end] = page.evaluate(TIME_STEPS, ["end", [last]])
+                cells += map(duration, (opening, median(steps) / 1000, end / 1000))
             yield row(kind, *cells)
 
 
