@@ -4,7 +4,7 @@
  */
 
 import type { Point } from "../api/types";
-import { rgbOf } from "./heat";
+import { newSheet, rgbOf } from "./heat";
 
 /** Ink and positions are whole numbers, which keeps the inner loop short. */
 const FULL_INK = 256;
@@ -25,10 +25,7 @@ interface Sheet {
   view?: string;
 }
 
-const newSheet = (): Sheet => ({
-  pen: document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D,
-});
-let [latest, earlier] = [newSheet(), newSheet()];
+let [latest, earlier]: [Sheet, Sheet] = [{ pen: newSheet() }, { pen: newSheet() }];
 let image = new ImageData(1, 1);
 /** Two numbers for each pixel: positive ink, then negative ink. */
 let inks = new Int32Array(2);

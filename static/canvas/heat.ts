@@ -3,7 +3,8 @@
 import type { Box } from "./geometry";
 import type { Palette } from "./palette";
 
-const scratch = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+export const newSheet = () => document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+const scratch = newSheet();
 
 export function rgbOf(colour: string): number[] {
   scratch.fillStyle = colour;
@@ -23,13 +24,12 @@ export interface Grid {
   valueAt: (place: number) => number;
 }
 
-export function paintGrid(
-  pen: CanvasRenderingContext2D,
+/** A pixel for each number. The usual sheet is overwritten by the next call. */
+export function pictureOf(
   palette: Palette,
-  box: Box,
   { columns, rows, valueAt }: Grid,
-  isSmooth = false,
-): void {
+  sheet = scratch,
+): HTMLCanvasElement {
   const [positive = 0, negative = 0] = [palette.positive, palette.negative].map((colour) =>
     rgbOf(colour).reduce((packed, channel, place) => packed | (channel << (8 * place)), 0),
   );
@@ -39,9 +39,26 @@ export function paintGrid(
     const value = valueAt(place);
     pixels[place] = (value < 0 ? negative : positive) | ((255 * Math.min(1, Math.abs(value))) << 24);
   }
-  Object.assign(scratch.canvas, { width: columns, height: rows });
-  scratch.putImageData(image, 0, 0);
-  // Pixels smaller than the screen's are averaged, so that none is dropped.
-  pen.imageSmoothingEnabled = isSmooth || (box.width / columns) * pen.getTransform().a < 1;
-  pen.drawImage(scratch.canvas, box.x, box.y, box.width, box.height);
+  Object.assign(sheet.canvas, { width: columns, height: rows });
+  sheet.putImageData(image, 0, 0);
+  return sheet.canvas;
 }
+
+export function paintPicture(
+  pen: CanvasRenderingContext2D,
+  picture: HTMLCanvasElement,
+  box: Box,
+  isSmooth = false,
+): void {
+  // Pixels smaller than the screen's are averaged, so that none is dropped.
+  pen.imageSmoothingEnabled = isSmooth || (box.width / picture.width) * pen.getTransform().a < 1;
+  pen.drawImage(picture, box.x, box.y, box.width, box.height);
+}
+
+export const paintGrid = (
+  pen: CanvasRenderingContext2D,
+  palette: Palette,
+  box: Box,
+  grid: Grid,
+  isSmooth = false,
+): void => paintPicture(pen, pictureOf(palette, grid), box, isSmooth);

@@ -3,7 +3,7 @@
 import { t } from "../text/catalogue";
 import { type Bundle, blocksOf, inFocus, type Part, TILE } from "./blocks";
 import { boxAround, centreOf, grown, plus } from "./geometry";
-import { largestOf, paintGrid } from "./heat";
+import { largestOf, newSheet, paintPicture, pictureOf } from "./heat";
 import { write } from "./lettering";
 import type { Look } from "./paint";
 import { arrow, fill, type Pen, roundedBox, stroke } from "./pen";
@@ -11,16 +11,29 @@ import type { Scene } from "./scene";
 
 const TITLE_PIXELS = 13;
 
-function paintHeatMap(
-  pen: Pen,
-  { box, columns, rows, synapses }: Bundle,
-  { palette, weights, scale, glows }: Look,
-): void {
-  const weightAt = (pixel: number) => weights[synapses[pixel] as number] ?? 0;
+/** Larger heat maps are kept from one frame of an animation or a drag to the next. */
+const MOST_PIXELS_REDRAWN = 2000;
+const kept = new WeakMap<Bundle, { weights: number[]; ink: string; sheet: Pen }>();
+
+function heatMapOf(bundle: Bundle, { palette, weights }: Look): HTMLCanvasElement {
+  const [{ columns, rows, synapses }, last] = [bundle, kept.get(bundle)];
+  if (last?.weights === weights && last.ink === palette.positive) return last.sheet.canvas;
+  const sheet = synapses.length > MOST_PIXELS_REDRAWN ? (last?.sheet ?? newSheet()) : undefined;
+  if (sheet) kept.set(bundle, { weights, ink: palette.positive, sheet });
+  // Reading an array at −1 is far slower than the test.
+  const weightAt = (pixel: number) => {
+    const synapse = synapses[pixel] as number;
+    return synapse < 0 ? 0 : (weights[synapse] ?? 0);
+  };
   const most = largestOf(synapses.length, weightAt) || 1;
+  return pictureOf(palette, { columns, rows, valueAt: (pixel) => weightAt(pixel) / most }, sheet);
+}
+
+function paintHeatMap(pen: Pen, bundle: Bundle, look: Look): void {
+  const [{ box, columns, rows, synapses }, { palette, scale, glows }] = [bundle, look];
   roundedBox(pen, box, 0);
   fill(pen, palette.panel);
-  paintGrid(pen, palette, box, { columns, rows, valueAt: (pixel) => weightAt(pixel) / most });
+  paintPicture(pen, heatMapOf(bundle, look), box);
   stroke(pen, palette.zero, 1 / scale);
   for (const [lit, ink] of glows.size < 50 ? glows : []) {
     const pixel = typeof lit === "number" ? synapses.indexOf(lit) : -1;

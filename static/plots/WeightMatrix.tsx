@@ -63,7 +63,9 @@ const weights = computed(() => frame.value.weights);
 
 function Shaded({ sources, targets, places }: Matrix) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const weightAt = (place: number) => weights.value[places[place] as number] ?? 0;
+  const shown = weights.value;
+  const weightAt = (place: number) =>
+    (places[place] as number) < 0 ? 0 : (shown[places[place] as number] ?? 0);
   const most = largestOf(places.length, weightAt);
   useEffect(() => {
     const pen = canvas.current?.getContext("2d") as CanvasRenderingContext2D;

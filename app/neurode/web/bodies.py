@@ -54,11 +54,13 @@ class JsonRequest(Request):
     async def check(self, route: APIRoute) -> None:
         # FastAPI would validate on the event loop, but lets a finished model pass.
         if len(self._body) <= _SMALL_BODY_BYTES:
-            self._json = self._read_small(route)
+            self._json = self._read_again(route)
+        elif route.path.endswith("/steps"):
+            self._json = await take_turn(self, lambda: self._read_again(route))
         else:
             self._json = await take_turn(self, lambda: self._validated(self._parse(), route))
 
-    def _read_small(self, route: APIRoute) -> object:
+    def _read_again(self, route: APIRoute) -> object:
         """Whoever steps through a run sends the same document again and again."""
         assert route.body_field
         written, model = self._parse(), route.body_field.field_info.annotation
