@@ -65,7 +65,13 @@ def test_what_lies_past_the_last_row_is_not_read(rows, width):
 @pytest.mark.parametrize("width", [2, 9])
 @pytest.mark.parametrize(
     ("kind", "size", "rate"),
-    [("delta", 1, 30), ("delta", 1e140, 1e20), ("hebb", 1, 1e308), ("hebb", 1e300, 1e8)],
+    [
+        ("delta", 1, 30),
+        ("delta", 1e140, 1e20),
+        ("hebb", 1, 1e308),
+        ("perceptron", 1, 8e307),
+        ("hebb", 1e300, 1e8),
+    ],
 )
 def test_both_loops_overflow_at_the_same_step(kind, width, size, rate):
     lone, other = (

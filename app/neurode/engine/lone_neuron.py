@@ -73,8 +73,10 @@ def _move_and_sum(
 
 @template
 def teach_lone_neuron(teacher: Teacher, respond: Response, is_stepped: bool, job: Job, until: int) -> None:
-    """A stepped neuron is mostly right. Any other changes at each step, so its weights move as the next
-    example is summed, in one pass over them."""
+    """A step's change is `owed` until the next example is summed, so that one pass does both.
+
+    It is made at once where a stretch ends or the weights might overflow.
+    """
     graph, examples, learning, _, state, workings, _ = job
     counters, slot, sensors = state.counters, graph.first_neuron, examples.inputs.shape[1]
     shape = shape_at(graph.shapes, slot)
@@ -97,7 +99,10 @@ def teach_lone_neuron(teacher: Teacher, respond: Response, is_stepped: bool, job
         while position < first + count:
             row, inputs, targets = example_at(job, position)
             inputs = last_row if row == len(examples.inputs) - 1 else inputs
-            net = _move_and_sum(bias, weights, not is_stepped, owed, earlier, inputs, sensors)
+            if is_stepped and owed == 0.0:
+                net = _move_and_sum(bias, weights, False, owed, earlier, inputs, sensors)
+            else:
+                net, owed = _move_and_sum(bias, weights, True, owed, earlier, inputs, sensors), 0.0
             size = magnitude = 0.0
             if seldom(_may_tie(shape, net, 0.0 if is_stepped else targets[0], weight_size * input_size)):
                 size = magnitude = add_terms(0.0, abs(bias), weights, inputs, sensors)[1]
@@ -112,8 +117,7 @@ def teach_lone_neuron(teacher: Teacher, respond: Response, is_stepped: bool, job
                 error += 0.5 * (miss * miss)
                 bias, bias_size = moved_by(bias, scale)
                 owed, earlier, weight_size = scale, inputs, weight_size + abs(scale) * input_size
-                is_due = (position + 1 == first + count) | (not weight_size < _FAR_FROM_OVERFLOW)
-                if is_stepped or seldom(is_due):
+                if seldom((position + 1 == first + count) | (not weight_size < _FAR_FROM_OVERFLOW)):
                     owed, weight_size = 0.0, bias_size + add_changes(weights, changes, scale, inputs, sensors)
                 size += error + weight_size
             if seldom(not size < math.inf):
