@@ -28,6 +28,7 @@ interface Column {
 }
 
 const MOST_SYNAPSES = 12;
+const MOST_WRAPPED_NUMBERS = 5;
 
 /** A wide network's table keeps to one neuron. */
 const isWide = (network: Network) => network.synapses.length > MOST_SYNAPSES;
@@ -137,9 +138,12 @@ function Stretch({ first, rows, columns, isOwn }: NonNullable<typeof stretches.v
   const opening = rows[0]?.step === first && !isOwn ? rows[0] : undefined;
   const stateOf = (step: number, isOnIt: boolean) =>
     step === now && isOnIt ? "now" : step > now ? "later" : "done";
+  const wraps = rows[0]?.row?.every(({ count }) => count <= MOST_WRAPPED_NUMBERS);
   const openingState = first === now && record ? "later" : stateOf(first, true);
   return (
-    <table class={`numbers training ${isOwn ? "dense vectors" : columns.length > 13 ? "dense" : ""}`}>
+    <table
+      class={`numbers training ${columns.length > 13 || isOwn ? "dense" : ""} ${wraps ? "vectors" : ""}`}
+    >
       <thead>
         <tr>
           {rows[0]?.probe === undefined && <th>{t("table.epoch")}</th>}

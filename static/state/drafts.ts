@@ -25,6 +25,8 @@ export interface Draft {
 interface Tab {
   doc: Doc;
   draftKey?: string;
+  /** It gets no draft, which the next user of the browser would see. */
+  isPrivate?: boolean;
 }
 
 /** Tabs cannot see each other's session storage, so each says here which large parts it shows. */
@@ -44,7 +46,7 @@ const PLACE_KEY = "neurode.place";
 export const saveState = signal<"untouched" | "saved" | "failed">("untouched");
 /** For each document opened here: how it was when opened or last saved, and its draft once it has one. */
 const opened = new Map<number, Tab>();
-let inheritedKey: string | undefined;
+let inherited: Omit<Tab, "doc"> = {};
 
 const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
 // A duplicated tab inherits session storage too, so only a reload may go on writing under the same keys.
@@ -103,11 +105,11 @@ export async function openDraft(saved: { doc: Doc }, place?: Place): Promise<boo
 /** Bring back what this tab showed or, in a new tab, the latest work. */
 export async function resumeWork(whenItIsTheTabs: () => void): Promise<boolean> {
   const tab = readStored("sessionStorage", TAB_KEY) as Tab | null;
-  inheritedKey = isReload ? tab?.draftKey : undefined;
+  inherited = { draftKey: isReload ? tab?.draftKey : undefined, isPrivate: tab?.isPrivate };
   const saved = tab ?? listDrafts()[0];
   const place = tab ? (readStored("sessionStorage", PLACE_KEY) as Place) : undefined;
   const resumed = !!saved && (await openDraft(saved, place));
-  inheritedKey = undefined;
+  inherited = {};
   if (resumed && tab) whenItIsTheTabs();
   return resumed;
 }
@@ -115,7 +117,7 @@ export async function resumeWork(whenItIsTheTabs: () => void): Promise<boolean> 
 /** `small` is missing if the large parts could not be shelved. */
 function write(tab: Tab, shown: Doc, small?: Doc): void {
   let isKept = true;
-  if (tab.doc !== shown) {
+  if (tab.doc !== shown && !tab.isPrivate) {
     tab.draftKey ??= DRAFT_PREFIX + newName();
     isKept = !!small && writeStored("localStorage", tab.draftKey, { doc: small, savedAt: Date.now() });
     if (isKept) tab.doc = shown;
@@ -140,8 +142,8 @@ function withdrawSaved(): void {
 }
 
 function keep(shown: Doc, number: number): void {
-  const tab = opened.get(number) ?? { doc: shown, draftKey: inheritedKey };
-  for (const [other, { draftKey }] of opened) if (!draftKey) opened.delete(other);
+  const tab = opened.get(number) ?? { doc: shown, ...inherited };
+  for (const [other, { draftKey, isPrivate }] of opened) if (!draftKey && !isPrivate) opened.delete(other);
   opened.set(number, tab);
   const { small, parts } = takeApart(shown);
   const save = async () => {
@@ -160,6 +162,12 @@ function keep(shown: Doc, number: number): void {
   // A small document is written at once, so that even a crash right after the edit loses nothing.
   if (parts.size || queued) inTurn(save);
   else save();
+}
+
+/** For the open document, where the server keeps it behind a PIN. */
+export function keepToThisTab(): void {
+  const tab = opened.get(opening.peek());
+  if (tab) tab.isPrivate = true;
 }
 
 export function keepWork(): void {

@@ -114,7 +114,7 @@ function Details(given: HandedOut) {
                 </a>{" "}
                 <span class="aside">{student_number}</span>
               </th>
-              <td>{`${score} / ${total}`}</td>
+              <td class="score">{`${score} / ${total}`}</td>
               <td class="aside">{first_wrong && `✗ ${first_wrong}`}</td>
             </tr>
           ))}

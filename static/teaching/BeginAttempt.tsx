@@ -1,11 +1,13 @@
-/** A student's way into an assignment. The browser keeps nothing of it, since a class may share one. */
+/** A student's way into an assignment. Only the tab remembers it, since a class may share a browser. */
 
+import { useEffect, useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import type { Schemas } from "../api/types";
+import { notice } from "../state/notices";
 import { reporting } from "../state/opening";
 import { t } from "../text/catalogue";
 import { Dialog, Remark } from "../widgets/containers";
-import { Captioned, submitted } from "../widgets/fields";
+import { Captioned, Check, submitted } from "../widgets/fields";
 import { beginTask, invitedTo } from "./task";
 
 export type Student = Pick<Schemas["Joined"], "name" | "student_number">;
@@ -26,12 +28,20 @@ export const StudentFields = ({ known }: { known?: Student }) => (
   </>
 );
 
+/** Until then, a reload comes back to the form. */
+function dropInvitation(): void {
+  if (location.hash.includes("assignment=")) history.replaceState(null, "", location.pathname);
+}
+
 export function BeginAttempt() {
+  const [showsPin, setShowsPin] = useState(false);
+  useEffect(() => dropInvitation, []);
   const begin = (field: (name: string) => string) =>
     reporting(async () => {
       const params = { path: { id: invitedTo.peek() ?? "" } };
       const body = { ...studentIn(field), pin: field("pin") };
       const { id } = await call(() => api.POST("/api/v1/assignments/{id}/attempts", { params, body }));
+      notice.value = null;
       beginTask({ attempt: id });
     });
   return (
@@ -42,6 +52,8 @@ export function BeginAttempt() {
         <Captioned caption={t("assignments.pin")}>
           <input
             name="pin"
+            // As a password, a shared browser would offer to remember it.
+            class={showsPin ? "" : "masked"}
             type="text"
             inputMode="numeric"
             autocomplete="off"
@@ -50,6 +62,7 @@ export function BeginAttempt() {
             maxLength={20}
           />
         </Captioned>
+        <Check label={t("assignments.pin.show")} checked={showsPin} onToggle={setShowsPin} />
         <Remark>{t("assignments.pin.about")}</Remark>
         <button type="submit" class="primary">
           {t("assignments.start")}

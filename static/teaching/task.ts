@@ -5,6 +5,7 @@ import { api, call } from "../api/client";
 import { keyOf, newName } from "../api/large";
 import { remote } from "../api/remote";
 import type { Doc, Schemas } from "../api/types";
+import { keepToThisTab } from "../state/drafts";
 import { notify } from "../state/notices";
 import { openTrusted, reporting } from "../state/opening";
 import { pause } from "../state/player";
@@ -27,14 +28,12 @@ const HAND_IN_AFTER_MS = 700;
 
 export const task = remembered<(Source & { id: string }) | null>("sessionStorage", "neurode.task", null);
 export const isTaskShown = remembered("sessionStorage", "neurode.task.shown", false);
-/** What has been built for each design task, the latest first. */
-const designs = remembered<[string, Pick<Doc, "network" | "rule" | "changes">][]>(
-  "localStorage",
-  "neurode.designs",
-  [],
-);
+type Designs = [string, Pick<Doc, "network" | "rule" | "changes">][];
+/** What has been built for each design task, the latest first. An attempt's leaves once the server has it. */
+const designs = remembered<Designs>("localStorage", "neurode.designs", []);
+const designsOfTab = remembered<Designs>("sessionStorage", "neurode.designs", []);
 /** The opening in which a task's design is on the workbench. */
-const designed = signal<{ id: string; opening: number } | null>(null);
+const designed = signal<{ id: string; opening: number; isAttempt: boolean } | null>(null);
 export const marking = signal<Schemas["Marking"] | null>(null);
 export const hint = signal<(Schemas["Hint"] & { blank: string }) | null>(null);
 /** Raised when the server may have news of the attempt, such as its release. */
@@ -159,7 +158,7 @@ function followInvitation(): void {
   const link = new URLSearchParams(location.hash.slice(1));
   const [id, attempt] = [link.get("assignment"), link.get("attempt")];
   if (!id && !attempt) return;
-  history.replaceState(null, "", location.pathname);
+  if (attempt) history.replaceState(null, "", location.pathname);
   batch(() => {
     if (attempt) return beginTask({ attempt });
     if (attemptId.peek()) task.value = null;
@@ -172,14 +171,16 @@ let isOpeningDesign = false;
 
 /** With what was built so far, on the task's own table. After a reload it is open already. */
 async function openDesign(id: string, blank: Schemas["Document"], handedIn?: Schemas["Network"] | null) {
-  const built = designs.peek().find(([owner]) => owner === id)?.[1];
+  const built = [...designs.peek(), ...designsOfTab.peek()].find(([owner]) => owner === id)?.[1];
   const rowsOf = (data?: Schemas["Document"]["data"]) => [data?.inputs, data?.targets];
   const isOpen = keyOf([builtOf(doc.peek()), rowsOf(doc.peek().data)]) === keyOf([built, rowsOf(blank.data)]);
   isOpeningDesign = true;
   if (!isOpen) await reporting(() => openTrusted({ ...blank, network: handedIn ?? blank.network, ...built }));
   isOpeningDesign = false;
+  const isAttempt = id === attemptId.peek();
+  if (isAttempt) keepToThisTab();
   openTable.value = "truth";
-  designed.value = { id, opening: opening.peek() };
+  designed.value = { id, opening: opening.peek(), isAttempt };
 }
 
 function followDesign(): void {
@@ -195,8 +196,11 @@ function followDesign(): void {
     const [at, before] = [designed.value, last];
     last = at?.opening === opening.value ? doc.value : undefined;
     if (!at || !last || !before || last === before) return;
-    const others = designs.peek().filter(([owner]) => owner !== at.id);
-    designs.value = [[at.id, builtOf(last)], ...others.slice(0, MOST_DESIGNS - 1)];
+    const willBeSent = at.id === attemptId.peek() && shown.peek()?.value?.takes_answers !== false;
+    for (const kept of !at.isAttempt ? [designs] : willBeSent ? [designs, designsOfTab] : [designsOfTab]) {
+      const others = kept.peek().filter(([owner]) => owner !== at.id);
+      kept.value = [[at.id, builtOf(last)], ...others.slice(0, MOST_DESIGNS - 1)];
+    }
     if (task.peek()?.id === at.id) keepIfPractice(at.id);
   });
   // An attempt's design is handed in as it is built, as typed answers are.
@@ -204,14 +208,16 @@ function followDesign(): void {
   effect(() => {
     const id = attemptId.value;
     const isAtWork = designed.value?.id === id && designed.value?.opening === opening.value;
-    if (!id || !isAtWork || !designs.value.some(([owner]) => owner === id)) return;
+    const unsentDesign = designs.value.find(([owner]) => owner === id);
+    if (!id || !isAtWork || !unsentDesign) return;
     const { network } = current.peek();
+    const handIn = async () => {
+      await save(id, reader.peek(), { network });
+      designs.value = designs.peek().filter((each) => keyOf(each) !== keyOf(unsentDesign));
+    };
     clearTimeout(timer);
     if (shown.peek()?.value?.takes_answers)
-      timer = window.setTimeout(
-        () => reporting(() => save(id, reader.peek(), { network })),
-        HAND_IN_AFTER_MS,
-      );
+      timer = window.setTimeout(() => reporting(handIn), HAND_IN_AFTER_MS);
   });
 }
 

@@ -1,10 +1,14 @@
 import { heldByCompiling, serverState } from "../api/client";
-import { notice } from "../state/notices";
+import { type Notice, notice } from "../state/notices";
 import { t } from "../text/catalogue";
 import { IconButton } from "./icons";
 
-export function Notices() {
-  const [shown, server] = [notice.value, heldByCompiling.value ? "compiling" : serverState.value];
+/** An `older` one is left out. */
+export function Notices({ older }: { older?: Notice | null }) {
+  const [shown, server] = [
+    notice.value === older ? null : notice.value,
+    heldByCompiling.value ? "compiling" : serverState.value,
+  ];
   const dismiss = () => {
     notice.value = null;
   };

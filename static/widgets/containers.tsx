@@ -1,6 +1,7 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren, ComponentType, RefObject } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { notice } from "../state/notices";
 import { isPresenting, openDialog } from "../state/view";
 import { lookUp, t } from "../text/catalogue";
 import { IconButton } from "./icons";
@@ -98,6 +99,8 @@ export function Dialog({
   children: ComponentChildren;
 }) {
   const dialog = useRef<HTMLDialogElement>(null);
+  // What went wrong before would read as this dialog's own error.
+  const [older] = useState(notice.peek());
   useEffect(() => dialog.current?.showModal(), []);
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: Escape closes it already; the click is on the backdrop
@@ -113,7 +116,7 @@ export function Dialog({
         <IconButton icon="close" label={t("dialog.close")} onClick={closeDialog} />
       </div>
       <div class="dialog-body">{children}</div>
-      <Notices />
+      <Notices older={older} />
     </dialog>
   );
 }

@@ -98,6 +98,26 @@ def test_students_share_a_computer_and_each_opens_only_their_own_sheet(bench, op
     for number, device in (("2", bench), ("1", open_page())):
         begin(device, link, f"student {number}", 4 * number)
         expect(first_blank(device)).to_have_value(number)
+        expect(device.page.locator(".notice")).to_have_count(0)
+
+
+def test_a_reload_keeps_the_form(open_page, link_to):
+    student = open_page(link_to("hebb"))
+    student.page.reload()
+    expect(student.field("PIN")).to_be_visible()
+
+
+def test_a_design_that_was_handed_in_leaves_nothing_in_the_browser(bench, open_page, link_to):
+    link = link_to("build_gate")
+    begin(bench, link, "Student 1")
+    expect(bench.page).to_have_title("Build a gate · Neurode")
+    do(bench, {}, "weigh", "3", "2")
+    bench.page.wait_for_function("() => localStorage['neurode.designs'] === '[]'")
+    following = open_page(beside=bench)
+    expect(following.page).to_have_title(f"{catalogue('en')['example.and.title']} · Neurode")
+    assert "Build a gate" not in following.page.evaluate("JSON.stringify(localStorage)")
+    begin(following, link, "Student 1")
+    following.expect_weights("3", "2", "0")
 
 
 def test_the_lecturer_has_a_link_for_one_who_forgot_their_pin(bench, open_page):

@@ -23,17 +23,23 @@ def begin(api, homework):
 
 
 @pytest.mark.parametrize(
-    ("name", "number"), [("Student One", "A11.07"), ("S. One", " a11. 07"), ("student  one", "")]
+    ("name", "number"), [("Student One", "A11.07"), ("S. One", " a11 07"), ("student  one", "")]
 )
 def test_the_number_or_else_the_name_finds_the_attempt(begin, name, number):
     first = begin("Student One", "A11.07")
     assert [begin(name, number, pin) for pin in ("2580", "2581", None)] == [first, "wrong_pin", "wrong_pin"]
 
 
-def test_namesakes_with_the_same_pin_have_their_own_attempts(begin):
-    attempts = [begin("Student", number) for number in "1212"]
-    assert attempts[:2] == attempts[2:]
-    assert attempts[0] != attempts[1]
+def test_a_mistyped_number_begins_no_second_sheet_and_a_namesake_can_begin(begin):
+    first = begin("Student", "12")
+    assert [begin("Student", "21", pin) for pin in ("2580", "0000")] == ["name_is_taken"] * 2
+    namesake = begin("Student B", "21")
+    assert [begin("Student", "12", "2580 "), begin("Student", "21")] == [first, namesake]
+    assert first != namesake
+
+
+def test_a_dash_is_nobodys_number(begin):
+    assert begin("Student 1", "-") != begin("Student 2", "-")
 
 
 def test_after_the_release_one_can_return_but_not_begin(api, homework, begin):

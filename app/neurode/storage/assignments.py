@@ -1,6 +1,7 @@
 """Exercises that were handed out, and each student's attempt."""
 
 from collections.abc import Sequence
+from itertools import chain
 from secrets import compare_digest
 from time import time
 from typing import Any
@@ -10,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, u
 from neurode.problems import Problem
 from neurode.settings import LIMITS
 from neurode.storage.database import Database
-from neurode.storage.keys import hash_of, may_be_id, new_id
+from neurode.storage.keys import bare_number, hash_of, may_be_id, new_id
 from neurode.storage.quota import BYTES_PER_ROW, check_work_size, count_growth
 from neurode.storage.records import Assignment, Attempt, Headway
 from neurode.storage.tables import assignments, attempts
@@ -47,23 +48,20 @@ def _pin_hash(attempt_id: str, pin: str) -> str:
     return hash_of(attempt_id + pin)
 
 
-def _is_same_student(begun: Row[Any], attempt: Attempt) -> bool:
-    """A name is spelt in many ways, and two students may share one."""
-    if begun.student_number and attempt.student_number:
-        return bool(begun.student_number.casefold() == attempt.student_number.casefold())
-    return bool(begun.name.casefold() == attempt.name.casefold())
-
-
 def _begun_before(begun: Sequence[Row[Any]], attempt: Attempt, pin: str | None) -> str | None:
+    """By number, since a name is spelt in many ways. A mistyped number must not begin a second sheet."""
     if attempt.seat_id:
         return next((each.id for each in begun if each.seat_id == attempt.seat_id), None)
-    locked = [each for each in begun if each.pin_hash and _is_same_student(each, attempt)]
-    for each in locked:
-        if compare_digest(each.pin_hash, _pin_hash(each.id, pin or "")):
-            return str(each.id)
-    if locked:
+    locked, number = [each for each in begun if each.pin_hash], bare_number(attempt.student_number)
+    by_number = (each for each in locked if number and bare_number(each.student_number) == number)
+    by_name = (each for each in locked if each.name.casefold() == attempt.name.casefold())
+    if (own := next(chain(by_number, by_name), None)) is None:
+        return None
+    if number and bare_number(own.student_number) not in ("", number):
+        raise Problem("name_is_taken", status=409)
+    if not compare_digest(own.pin_hash, _pin_hash(own.id, pin or "")):
         raise Problem("wrong_pin", status=403)
-    return None
+    return str(own.id)
 
 
 def add_assignment(

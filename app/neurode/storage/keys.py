@@ -34,6 +34,11 @@ def new_token() -> str:
     return _random_text(_TOKEN_LENGTH)
 
 
+def bare_number(student_number: str) -> str:
+    """As it is compared: A11.07 is a1107, and a dash is none."""
+    return "".join(filter(str.isalnum, student_number.casefold()))
+
+
 def hash_of(token: str) -> str:
     """A token is too random for a slow hash to add anything."""
     return sha256(token.encode()).hexdigest()

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated, Literal, TypeVar
 
 from fastapi import Path, Query, Request, Response
-from pydantic import Field
+from pydantic import StringConstraints
 from typing_extensions import TypedDict
 
 from neurode.classroom.fairness import Allowances, overloaded
@@ -14,7 +14,7 @@ from neurode.engine.deadline import Deadline
 from neurode.exports.formats import FORMATS
 from neurode.model.base import Part
 from neurode.problems import Problem
-from neurode.storage.keys import new_token
+from neurode.storage.keys import bare_number, new_token
 from neurode.storage.records import Assignment, Attempt, Headway, Seat
 from neurode.teaching import attempts
 from neurode.teaching.attempts import Marks, OpenAttempt, Standing, Student
@@ -44,7 +44,7 @@ class NewAssignment(Part):
 
 
 class Beginning(Student):
-    pin: Annotated[str, Field(min_length=4, max_length=20)] | None = None
+    pin: Annotated[str, StringConstraints(strip_whitespace=True, min_length=4, max_length=20)] | None = None
     """Of the student's own choosing. With it, they get the same attempt again, and nobody else does."""
 
 
@@ -191,7 +191,9 @@ async def post_attempt(
     if assignment.room_id:
         raise Problem("assignment_of_a_room", status=409)
     guesses: Allowances = request.app.state.wrong_pins
-    accounts = [f"{id} {who.casefold()}" for who in (content.name, content.student_number) if who]
+    accounts = [
+        f"{id} {who}" for who in (content.name.casefold(), bare_number(content.student_number)) if who
+    ]
     if seconds := max(map(guesses.wait, accounts)):
         raise overloaded("too_many_wrong_pins", seconds)
     # Paid first, or many guesses at once would all pass.
