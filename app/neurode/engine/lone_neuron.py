@@ -15,7 +15,9 @@ from neurode.engine.machine import (
     load,
     offset,
     pointer,
+    prefetch,
     seldom,
+    spread,
     store,
     total,
 )
@@ -29,6 +31,8 @@ the factor in Δw = rate·factor·x, and the miss whose half square is the loss.
 Response = Callable[[Shape, float, float], tuple[float, float]]
 
 _FAR_FROM_OVERFLOW = 1e300
+_NUMBERS_AHEAD = 1024
+"""How early a row is asked for. Data that outgrows the caches would make each step wait for memory."""
 
 
 @helper
@@ -49,12 +53,18 @@ def _moved_lanes(weights: Pointer, moves: bool, changes: Lanes) -> Lanes:
 
 @exact_helper
 def _move_and_sum(
-    net: float, weights: Pointer, moves: bool, scale: float, earlier: Pointer, inputs: Pointer, count: int
+    net: float,
+    weights: Pointer,
+    moves: bool,
+    scale: float,
+    rows: tuple[Pointer, Pointer, Pointer],
+    count: int,
 ) -> float:
     """Add each weight·input to `net`. If it `moves`, each weight first takes scale·earlier.
 
-    It reads on past both rows, to a whole group of lanes, which is quicker than a masked load.
+    It reads on past a row, to a whole group of lanes, which is quicker than a masked load.
     """
+    earlier, inputs, coming = rows
     if count < SHORTEST_IN_LANES:
         for index in range(SHORTEST_IN_LANES - 1):
             if index < count:
@@ -62,13 +72,15 @@ def _move_and_sum(
                     weights[index] = moved_by(weights[index], earlier[index] * scale)[0]
                 net += weights[index] * inputs[index]
         return net
-    last = (count - 1) & -LANES
-    changes = load(offset(earlier, last)) * first_ones(count - last) * scale
-    sums, start = _moved_lanes(offset(weights, last), moves, changes) * load(offset(inputs, last)), 0
+    last, sums, start = (count - 1) & -LANES, spread(0.0), 0
     while start < last:
+        prefetch(offset(coming, start))
         own = _moved_lanes(offset(weights, start), moves, load(offset(earlier, start)) * scale)
         sums, start = sums + own * load(offset(inputs, start)), start + LANES
-    return net + float(total(sums))
+    prefetch(offset(coming, last))
+    changes = load(offset(earlier, last)) * first_ones(count - last) * scale
+    own = _moved_lanes(offset(weights, last), moves, changes)
+    return net + float(total(sums + own * load(offset(inputs, last))))
 
 
 @template
@@ -91,6 +103,7 @@ def teach_lone_neuron(teacher: Teacher, respond: Response, is_stepped: bool, job
     last_row = pointer(workings.scratch)  # a copy that can be read past its end
     for sensor in range(sensors):
         last_row[sensor] = examples.inputs[-1, sensor]
+    final, lead = len(examples.inputs) - 1, 1 + _NUMBERS_AHEAD // sensors
     net = magnitude = 0.0
     while counters[STEP] < until and counters[STATUS] == RUNNING:
         count, first = open_stretch(job, until), counters[POSITION]
@@ -98,11 +111,12 @@ def teach_lone_neuron(teacher: Teacher, respond: Response, is_stepped: bool, job
         position, row, scale, owed, earlier = first, 0, 0.0, 0.0, last_row
         while position < first + count:
             row, inputs, targets = example_at(job, position)
-            inputs = last_row if row == len(examples.inputs) - 1 else inputs
+            inputs = last_row if row == final else inputs
+            rows = earlier, inputs, example_at(job, min(position + lead, final))[1]
             if is_stepped and owed == 0.0:
-                net = _move_and_sum(bias, weights, False, owed, earlier, inputs, sensors)
+                net = _move_and_sum(bias, weights, False, owed, rows, sensors)
             else:
-                net, owed = _move_and_sum(bias, weights, True, owed, earlier, inputs, sensors), 0.0
+                net, owed = _move_and_sum(bias, weights, True, owed, rows, sensors), 0.0
             size = magnitude = 0.0
             if seldom(_may_tie(shape, net, 0.0 if is_stepped else targets[0], weight_size * input_size)):
                 size = magnitude = add_terms(0.0, abs(bias), weights, inputs, sensors)[1]

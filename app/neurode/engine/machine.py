@@ -84,6 +84,18 @@ def offset(_: Any, start: Any, count: Any) -> Any:
 
 
 @intrinsic
+def prefetch(_: Any, start: Any) -> Any:
+    """Have this cache line fetched from memory, without waiting for it."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        for_reading, to_every_cache, as_data = _INT32(0), _INT32(3), _INT32(1)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), values[0], for_reading, to_every_cache, as_data)
+        return context.get_dummy_value()
+
+    return types.none(start), emit
+
+
+@intrinsic
 def spread(_: Any, value: Any) -> Any:
     return LANES_TYPE(types.float64), _emits(_spread)
 
