@@ -278,6 +278,15 @@ class Network(Part):
     def with_weights(self, weights: Floats) -> "Network":
         return self if weights is self.wiring.weights else Network.model_validate(self.dump_with(weights))
 
+    @model_validator(mode="before")
+    @classmethod
+    def _check_size(cls, written: Any) -> Any:
+        # `max_length` would first check all the items that fit.
+        for key, limit in (("cells", LIMITS.max_cells), ("synapses", LIMITS.max_synapses)):
+            if isinstance(written, dict) and isinstance(items := written.get(key), list):
+                refuse_above(limit, f"too_many_{key}", len(items))
+        return written
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         # Pydantic also calls this for a finished network that is put into another document.

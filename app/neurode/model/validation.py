@@ -32,7 +32,6 @@ _EITHER_OR: dict[str | int, str] = {
     "truncate": "bad_batch_size",
     "explain": "bad_explain",
 }
-_SIZE_LIMITS = {"cells": "too_many_cells", "synapses": "too_many_synapses"}
 
 
 def as_problem(error: Mapping[str, Any], location: Sequence[str | int], written: object) -> Problem:
@@ -41,8 +40,6 @@ def as_problem(error: Mapping[str, Any], location: Sequence[str | int], written:
     where = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
     params: dict[str, Any] = {"where": (where or "JSON") + label, "value": _quote(error.get("input"))}
     kind, context = error["type"], error.get("ctx", {})
-    if kind == "too_long" and path[-2:-1] == ["network"] and path[-1] in _SIZE_LIMITS:
-        return Problem(_SIZE_LIMITS[str(path[-1])], count=len(error["input"]), limit=context["max_length"])
     if kind in _BOUNDS:
         code, bound = _BOUNDS[kind]
         params["limit"] = context[bound]
