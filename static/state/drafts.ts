@@ -164,7 +164,7 @@ function keep(shown: Doc, number: number): void {
   else save();
 }
 
-/** For the open document, where the server keeps it behind a PIN. */
+/** Gives the open document no draft. For an attempt's design, which the server keeps. */
 export function keepToThisTab(): void {
   const tab = opened.get(opening.peek());
   if (tab) tab.isPrivate = true;

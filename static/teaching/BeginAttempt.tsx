@@ -28,7 +28,7 @@ export const StudentFields = ({ known }: { known?: Student }) => (
   </>
 );
 
-/** Until then, a reload comes back to the form. */
+/** The link stays in the address while the form is open, so that a reload comes back to it. */
 function dropInvitation(): void {
   if (location.hash.includes("assignment=")) history.replaceState(null, "", location.pathname);
 }

@@ -1,6 +1,6 @@
 /** The exercise in this tab's hand: for practice, or an attempt that the server keeps. */
 
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
 import { api, call } from "../api/client";
 import { keyOf, newName } from "../api/large";
 import { remote } from "../api/remote";
@@ -169,6 +169,11 @@ function followInvitation(): void {
 const builtOf = ({ network, rule, changes }: Doc) => ({ network, rule, changes });
 let isOpeningDesign = false;
 
+function keepDesign(kept: Signal<Designs>, id: string, design: Doc): void {
+  const others = kept.peek().filter(([owner]) => owner !== id);
+  kept.value = [[id, builtOf(design)], ...others.slice(0, MOST_DESIGNS - 1)];
+}
+
 /** With what was built so far, on the task's own table. After a reload it is open already. */
 async function openDesign(id: string, blank: Schemas["Document"], handedIn?: Schemas["Network"] | null) {
   const built = [...designs.peek(), ...designsOfTab.peek()].find(([owner]) => owner === id)?.[1];
@@ -197,10 +202,8 @@ function followDesign(): void {
     last = at?.opening === opening.value ? doc.value : undefined;
     if (!at || !last || !before || last === before) return;
     const willBeSent = at.id === attemptId.peek() && shown.peek()?.value?.takes_answers !== false;
-    for (const kept of !at.isAttempt ? [designs] : willBeSent ? [designs, designsOfTab] : [designsOfTab]) {
-      const others = kept.peek().filter(([owner]) => owner !== at.id);
-      kept.value = [[at.id, builtOf(last)], ...others.slice(0, MOST_DESIGNS - 1)];
-    }
+    if (!at.isAttempt || willBeSent) keepDesign(designs, at.id, last);
+    if (at.isAttempt) keepDesign(designsOfTab, at.id, last);
     if (task.peek()?.id === at.id) keepIfPractice(at.id);
   });
   // An attempt's design is handed in as it is built, as typed answers are.
