@@ -23,6 +23,10 @@ export const heldByCompiling = signal(0);
 export const isClassroom = signal(false);
 /** How many calls wait for an exam to end. */
 export const heldByExam = signal(0);
+const examNews = new EventTarget();
+/** Those calls then try again soon. Only a page in the exam's own room hears of its end. */
+export const announceEndOfExam = () => examNews.dispatchEvent(new Event("end"));
+const endOfExam = () => new Promise((resume) => examNews.addEventListener("end", resume, { once: true }));
 client.use({
   onRequest({ request }) {
     if (pass.peek()) request.headers.set("Neurode-Pass", pass.peek() ?? "");
@@ -83,7 +87,7 @@ export async function call<Value>(send: () => Promise<Reply<Value>>): Promise<Va
     if (reply?.data !== undefined) return reply.data;
     if (isProblem(reply?.error) && reply.error.code === "exam_is_on") {
       heldByExam.value++;
-      await rest(EXAM_RETRY_MS);
+      await Promise.race([rest(EXAM_RETRY_MS), endOfExam().then(() => rest())]);
       heldByExam.value--;
       attempt--;
       continue;

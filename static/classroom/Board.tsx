@@ -12,7 +12,7 @@ import { Check } from "../widgets/fields";
 import { IconButton } from "../widgets/icons";
 import { Bar } from "./QuestionPage";
 import { hostedRoom, teacherKey } from "./room";
-import { board, changeRoom, here, hidesNames } from "./teacher";
+import { board, changeRoom, here, hidesNames, switches } from "./teacher";
 
 const ofSeat = (seat: string) => ({ params: { path: { ...here().params.path, seat } } });
 
@@ -117,7 +117,7 @@ async function deleteRoom(): Promise<void> {
 }
 
 export function Board() {
-  const shown = board.value;
+  const [shown, { is_locked, is_exam, is_closed }] = [board.value, switches.value];
   const hideNames = (on: boolean) => {
     hidesNames.value = on;
   };
@@ -129,16 +129,12 @@ export function Board() {
             <Check label={t("board.hide_names")} checked={hidesNames.value} onToggle={hideNames} />
             <Check
               label={t("board.lock")}
-              checked={shown.is_locked}
-              onToggle={(is_locked) => changeRoom({ is_locked })}
+              checked={is_locked}
+              onToggle={(on) => changeRoom({ is_locked: on })}
             />
-            <Check
-              label={t("board.exam")}
-              checked={shown.room.is_exam}
-              onToggle={(is_exam) => changeRoom({ is_exam })}
-            />
-            <button type="button" onClick={() => changeRoom({ is_closed: !shown.room.is_closed })}>
-              {t(shown.room.is_closed ? "board.reopen" : "board.close")}
+            <Check label={t("board.exam")} checked={is_exam} onToggle={(on) => changeRoom({ is_exam: on })} />
+            <button type="button" onClick={() => changeRoom({ is_closed: !is_closed })}>
+              {t(is_closed ? "board.reopen" : "board.close")}
             </button>
             <button type="button" onClick={deleteRoom}>
               {t("board.delete")}

@@ -18,7 +18,7 @@ import { Captioned, Check, Choice, submitted } from "../widgets/fields";
 import { askedStep } from "./QuestionPage";
 import { hostedRoom, inRoom, invitedRoom, teacherKey } from "./room";
 import { join, seatIn } from "./student";
-import { board, here } from "./teacher";
+import { board, here, switches } from "./teacher";
 
 function useFetched<Value>(fetch: () => Promise<Value>, ...inputs: unknown[]): Value | undefined {
   const [value, setValue] = useState<Value>();
@@ -213,7 +213,7 @@ export function Assign() {
     reporting(async () => {
       const body = {
         exercise: generator ? { generator } : { ...exerciseFromRun(), start: 0, vary: true },
-        graded: graded || !!board.peek()?.room.is_exam,
+        graded: graded || switches.peek().is_exam,
       };
       await call(() =>
         api.POST("/api/v1/rooms/{room}/assignment", {
@@ -229,11 +229,7 @@ export function Assign() {
       <Remark>{t("assign.about")}</Remark>
       <div class="actions">
         <Choice label={t("learn.exercises")} value={generator} options={options} onChoose={setGenerator} />
-        <Check
-          label={t("handout.graded")}
-          checked={graded || !!board.value?.room.is_exam}
-          onToggle={setGraded}
-        />
+        <Check label={t("handout.graded")} checked={graded || switches.value.is_exam} onToggle={setGraded} />
         <button type="button" class="primary" onClick={handOut}>
           {t("assign.go")}
         </button>

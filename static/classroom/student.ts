@@ -1,9 +1,9 @@
 /** A student's page follows the teacher's, until the student does something else. */
 
 import { batch, computed, effect, untracked } from "@preact/signals";
-import { api, call, callFor, problemOf } from "../api/client";
+import { announceEndOfExam, api, call, callFor, problemOf } from "../api/client";
 import type { Doc, Schemas } from "../api/types";
-import { notice, notify } from "../state/notices";
+import { notify } from "../state/notices";
 import { reporting, spellOut } from "../state/opening";
 import { jumpTo, pause } from "../state/player";
 import { setInputs, stopProbing } from "../state/probe";
@@ -61,7 +61,7 @@ export const join = (code: string, student: Student): Promise<boolean> =>
           .slice(0, MOST_SEATS)
           .filter(({ token }) => token !== joined.token),
       ];
-      joining.value = leftAtCall.value = openDialog.value = notice.value = null;
+      joining.value = leftAtCall.value = openDialog.value = null;
     });
   });
 
@@ -170,6 +170,9 @@ export function attend(): void {
   effect(() => {
     const [shown, place] = [doc.value, placeNow()];
     if (copied && (shown !== copied.doc || (!isCopying && place !== copied.place))) untracked(breakAway);
+  });
+  effect(() => {
+    if (!isSittingExam.value) announceEndOfExam();
   });
   const calls = computed(() => (ownSeat.value ? room.value?.calls : undefined));
   effect(() => {

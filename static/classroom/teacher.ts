@@ -24,8 +24,40 @@ export const hidesNames = remembered("localStorage", "neurode.board.anonymous", 
 export const hosting = computed(() => (isTeacher.value ? hostedRoom.value : null));
 export const here = () => inRoom(hosting.peek());
 
-export const changeRoom = (body: Schemas["RoomChange"]) =>
-  reporting(() => call(() => api.PATCH("/api/v1/rooms/{room}", { ...here(), body })));
+/** What the teacher has set, and the revision of the room that holds it, once the server has said. */
+const wish = signal<{ room: string; change: Schemas["RoomChange"]; revision: number } | null>(null);
+const unconfirmed = computed(() => {
+  const [wished, shown] = [wish.value, board.value?.room];
+  return wished && wished.room === shown?.id && wished.revision > shown.revision ? wished.change : {};
+});
+
+/** A board that was read before a click must not flip the switch back, or the next click would repeat it. */
+export const switches = computed(() => ({
+  is_locked: !!board.value?.is_locked,
+  is_exam: !!board.value?.room.is_exam,
+  is_closed: !!board.value?.room.is_closed,
+  ...unconfirmed.value,
+}));
+
+const sendWish = coalesced(async () => {
+  const wished = wish.peek();
+  if (!wished) return;
+  const options = { ...inRoom(wished.room), body: wished.change };
+  await reporting(async () => {
+    const { revision } = await call(() => api.PATCH("/api/v1/rooms/{room}", options));
+    if (wish.peek() === wished) wish.value = { ...wished, revision };
+  });
+  if (wish.peek() === wished) wish.value = null;
+});
+
+export function changeRoom(change: Schemas["RoomChange"]): void {
+  wish.value = {
+    room: hosting.peek() ?? "",
+    change: { ...unconfirmed.peek(), ...change },
+    revision: Infinity,
+  };
+  sendWish();
+}
 
 const place = computed((): Schemas["Place"] | null => {
   const { weights = [] } = cursor.value;

@@ -3,7 +3,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import type { Schemas } from "../api/types";
-import { notice } from "../state/notices";
 import { reporting } from "../state/opening";
 import { t } from "../text/catalogue";
 import { Dialog, Remark } from "../widgets/containers";
@@ -41,7 +40,6 @@ export function BeginAttempt() {
       const params = { path: { id: invitedTo.peek() ?? "" } };
       const body = { ...studentIn(field), pin: field("pin") };
       const { id } = await call(() => api.POST("/api/v1/assignments/{id}/attempts", { params, body }));
-      notice.value = null;
       beginTask({ attempt: id });
     });
   return (

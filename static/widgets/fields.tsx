@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { notify } from "../state/notices";
+import { notice, notify } from "../state/notices";
 import { pause } from "../state/player";
 import { numberStyle } from "../state/preferences";
 import { n, t } from "../text/catalogue";
@@ -219,8 +219,10 @@ export function Captioned({
   );
 }
 
+/** What was wrong with the last try no longer holds. */
 export const submitted = (act: (field: (name: string) => string) => unknown) => (event: Event) => {
   event.preventDefault();
+  notice.value = null;
   const form = new FormData(event.currentTarget as HTMLFormElement);
   act((name) => String(form.get(name) ?? ""));
 };

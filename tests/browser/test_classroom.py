@@ -174,6 +174,37 @@ def test_work_is_as_it_was_after_an_exam_and_a_reload(hall):
     expect(phone.status).to_contain_text("step 0 of", timeout=AFTER_RESTART_MS)
 
 
+@pytest.mark.parametrize("label", ["Exam mode", "Lock the room"])
+def test_a_switch_stays_as_it_was_set_while_the_server_has_not_heard_of_it(hall, label):
+    teacher, held = hall.teacher, []
+    host = Person(hall.server.api, KEY, hall.link.partition("=")[2])
+    teacher.press("Board")
+    switch = teacher.page.get_by_label(label)
+    teacher.page.route("**/rooms/*", lambda route: held.append(route), times=1)
+    switch.click()
+    hall.join("Student 1")
+    expect(teacher.page.locator(".seats li")).to_have_count(1)
+    assert switch.is_checked()
+
+    switch.click()
+    with teacher.page.expect_response(lambda reply: "false" in (reply.request.post_data or "")):
+        held[0].continue_()
+    board = host.do("GET", "board")
+    assert not any([board["is_locked"], board["room"]["is_exam"], switch.is_checked()])
+
+    host.do("PATCH", "", {"is_locked": True, "is_exam": True})
+    expect(switch).to_be_checked()
+
+
+def test_a_switch_goes_back_when_the_server_fails(hall):
+    teacher = hall.teacher
+    teacher.press("Board")
+    teacher.page.route("**/rooms/*", lambda route: route.fulfill(status=500), times=1)
+    teacher.page.get_by_label("Exam mode").click()
+    expect(teacher.notice).not_to_be_empty()
+    expect(teacher.page.get_by_label("Exam mode")).not_to_be_checked()
+
+
 def test_a_design_in_an_exam_is_handed_in_as_it_is_built_and_released_after_its_end(hall):
     teacher, phone = hall.teacher, hall.join("Student 1")
     host = Person(hall.server.api, KEY, hall.link.partition("=")[2])
