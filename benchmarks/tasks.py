@@ -9,11 +9,11 @@ from typing import Any
 
 import httpx
 import numpy as np
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 from pydantic_core import from_json
 
 import neurode
-from benchmarks.page import TIME_STEPS, opened
+from benchmarks.page import TIME_STEPS, blank_page, opened
 from benchmarks.timing import duration, heading, once, race, row
 from benchmarks.ways import Bench, as_json
 from neurode.exports.formats import FORMATS, FormatName
@@ -24,6 +24,24 @@ from scripts.chromium import chromium
 Way = Callable[[], object] | None
 Written = dict[str, Any]
 _WORDS = from_json(Path(__file__).parents[1].joinpath("static/locales/en/saved.json").read_bytes())
+
+# From a click to the first frame that has been painted with its outcome.
+_TIME_CLICK = """async (button, outcome) => {
+    const began = performance.now();
+    if (document.querySelector(outcome)) throw new Error(`${outcome} is there already`);
+    button.click();
+    do await new Promise(requestAnimationFrame);
+    while (!document.querySelector(outcome) && performance.now() - began < 30000);
+    if (!document.querySelector(outcome)) throw new Error(`${outcome} did not come`);
+    await new Promise((painted) => setTimeout(painted));
+    return performance.now() - began;
+}"""
+# A practice as the page keeps it, so that a reload opens it with its answers.
+_TAKE_UP = """([exercise, answers]) => {
+    sessionStorage["neurode.task"] = JSON.stringify({ id: "timed", exercise });
+    sessionStorage["neurode.task.shown"] = true;
+    localStorage["neurode.practised"] = JSON.stringify({ timed: answers });
+}"""
 
 
 def layered(shape: list[int], rows: int, epochs: int) -> Written:
@@ -71,6 +89,15 @@ def _drop(page: Page, content: bytes) -> float:
     return seconds
 
 
+def _save(page: Page) -> float:
+    """Each is a new copy, as over REST."""
+    page.get_by_role("button", name="File", exact=True).click()
+    item = page.get_by_role("button", name="on the server").last
+    seconds = float(item.evaluate(_TIME_CLICK, ".notice:not(.error, .busy)")) / 1000
+    page.locator(".notice button").click()
+    return seconds
+
+
 def _tasks(bench: Bench, client: httpx.Client, page: Page, size: str, written: Written) -> Iterator[str]:
     file, table, seeds = bench.folder / "task.json", bench.folder / "task.csv", count(1)
     file.write_bytes(sent := as_json(written))
@@ -98,7 +125,11 @@ def _tasks(bench: Bench, client: httpx.Client, page: Page, size: str, written: W
         )
     saving = partial(bench.call, "POST", "/networks", sent)
     yield _timed(
-        f"{size}: save", partial(neurode.save, written, bench.folder / "saved.json"), saving, None, None
+        f"{size}: save",
+        partial(neurode.save, written, bench.folder / "saved.json"),
+        saving,
+        None,
+        partial(_save, page),
     )
 
     run = from_json(bench.call("POST", f"/networks/{from_json(saving())['id']}/runs"))["id"]
@@ -118,12 +149,21 @@ def _tasks(bench: Bench, client: httpx.Client, page: Page, size: str, written: W
     )
 
 
-def _marking(bench: Bench, name: str, exercise: Written) -> str:
+def _check(page: Page) -> float:
+    page.reload()
+    button = page.get_by_role("button", name="Check", exact=True)
+    button.hover()
+    return float(button.evaluate(_TIME_CLICK, ".marking")) / 1000
+
+
+def _marking(bench: Bench, browser: Browser, name: str, exercise: Written) -> str:
     """Every answer is wrong, so that every slip is tried."""
     sheet = from_json(bench.call("POST", "/exercises/sheet", as_json({"exercise": exercise})))
     answers = {box["id"]: "7" for each in sheet["rows"] for box in each["boxes"] if box.get("id")}
     mark = partial(bench.call, "POST", "/exercises/mark", as_json({"exercise": exercise, "answers": answers}))
-    return _timed(f"mark {name}, {len(answers)} blanks", None, mark, None, None)
+    with blank_page(browser, bench.port) as page:
+        page.evaluate(_TAKE_UP, [exercise, answers])
+        return _timed(f"mark {name}, {len(answers)} blanks", None, mark, None, partial(_check, page))
 
 
 def table(bench: Bench) -> Iterator[str]:
@@ -139,5 +179,5 @@ def table(bench: Bench) -> Iterator[str]:
         for size, written in sizes.items():
             with opened(browser, bench.port, written) as page:
                 yield from _tasks(bench, client, page, size, written)
-    yield _marking(bench, "a perceptron table", {"generator": "perceptron"})
-    yield _marking(bench, "backprop 4-5-3", {"document": layered([4, 5, 3], 12, 5), "count": 7})
+        yield _marking(bench, browser, "a perceptron table", {"generator": "perceptron"})
+        yield _marking(bench, browser, "backprop 4-5-3", {"document": layered([4, 5, 3], 12, 5), "count": 7})

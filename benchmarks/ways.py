@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
@@ -21,7 +20,7 @@ import neurode
 from neurode.model.base import Floats
 from neurode.model.network import Network
 from scripts.chromium import CLASSROOM_HOST
-from scripts.local_server import local_server
+from scripts.local_server import NEURODE, local_server
 
 _MOST_WEIGHTS_AS_JSON, _SECONDS_KEPT_OPEN = 1000, 60
 
@@ -64,16 +63,19 @@ class Bench:
         return content
 
     def command(self, *arguments: str | Path) -> bytes:
-        command = [sys.executable, "-m", "neurode", *arguments]
-        return subprocess.run(command, check=True, capture_output=True).stdout
+        return subprocess.run([*NEURODE, *arguments], check=True, capture_output=True).stdout
 
 
 @contextmanager
-def new_bench() -> Iterator[Bench]:
+def new_bench(*options: str, **variables: Any) -> Iterator[Bench]:
     with (
         TemporaryDirectory() as folder,
         local_server(
-            "--allowed-host", CLASSROOM_HOST, NEURODE_DATABASE_URL=f"sqlite:///{folder}/db"
+            "--allowed-host",
+            CLASSROOM_HOST,
+            *options,
+            NEURODE_DATABASE_URL=f"sqlite:///{folder}/db",
+            **variables,
         ) as server,
         closing(Bench(server.port, server.pid, Path(folder))) as bench,
     ):

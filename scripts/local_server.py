@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO
 
+NEURODE = sys.executable, "-m", "neurode"
+
 
 @dataclass(frozen=True)
 class Server:
@@ -23,9 +25,7 @@ class Server:
 
 
 @contextmanager
-def local_server(
-    *options: str, command: Sequence[str] = (sys.executable, "-m", "neurode"), **variables: str
-) -> Iterator[Server]:
+def local_server(*options: str, command: Sequence[str] = NEURODE, **variables: str) -> Iterator[Server]:
     arguments = [*command, "serve", "--no-browser", "--port", "0", *options]
     with subprocess.Popen(
         arguments, stdout=subprocess.PIPE, text=True, env=os.environ | variables

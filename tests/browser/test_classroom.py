@@ -180,7 +180,7 @@ def test_a_switch_stays_as_it_was_set_while_the_server_has_not_heard_of_it(hall,
     host = Person(hall.server.api, KEY, hall.link.partition("=")[2])
     teacher.press("Board")
     switch = teacher.page.get_by_label(label)
-    teacher.page.route("**/rooms/*", lambda route: held.append(route), times=1)
+    teacher.page.route("**/rooms/*", lambda route, _: held.append(route), times=1)
     switch.click()
     hall.join("Student 1")
     expect(teacher.page.locator(".seats li")).to_have_count(1)
