@@ -103,6 +103,8 @@ class Student:
         return self.write(so_far + self.times(square, 1 if self.slip == "forgot_half" else 0.5))
 
     def miss(self, target, output):
+        if self.slip == "target_for_error":
+            return target if target != output else 0
         return output - target if self.slip == "reversed_error" else target - output
 
     def moved(self, totals, factor, inputs):

@@ -22,7 +22,7 @@ INJECTED = {
     "weighted_sum": "forgot_bias other_low_value",
     "threshold": "forgot_threshold tie_taken_high",
     "perceptron": "forgot_bias tie_taken_high reversed_error forgot_rate forgot_input old_weights"
-    " error_not_reset",
+    " error_not_reset target_for_error",
     "incremental": "forgot_half error_not_cumulative old_weights reversed_error",
     "batch": "updated_inside_batch not_accumulated forgot_rate",
     "hebb": "forgot_rate forgot_input bias_not_updated",

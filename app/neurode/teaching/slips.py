@@ -85,6 +85,16 @@ def reversed_error(part: Any, _: Place) -> Any:
     return _swapped(part, "target")
 
 
+@_slip("update")
+def target_for_error(part: Any, place: Place) -> Any:
+    """Fausett's rule. With outputs of ±1, t is half of t − o wherever the two differ."""
+    synapse = place.working.key.owner
+    if not isinstance(synapse, int) or not _swapped(part, "target"):
+        return None
+    is_bipolar = place.network.neurons[place.network.ends(synapse)[1]].activation.kind == "sign"
+    return apply("divide", part, 2) if is_bipolar else None
+
+
 @_slip(*_LEARNING)
 def forgot_rate(part: Any, _: Place) -> Any:
     return 1 if _name(part) == "rate" else None
