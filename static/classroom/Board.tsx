@@ -38,6 +38,9 @@ function Student({ seat, number }: { seat: Schemas["SeatOnBoard"]; number: numbe
   const remove = () =>
     confirm(t("board.confirm_remove", { name })) &&
     reporting(() => call(() => api.DELETE("/api/v1/rooms/{room}/seats/{seat}", ofSeat(id))));
+  const move = () =>
+    confirm(t("board.confirm_move", { name })) &&
+    reporting(() => call(() => api.POST("/api/v1/rooms/{room}/seats/{seat}/move", ofSeat(id))));
   const doing = !is_online ? "board.offline" : is_following ? "board.following" : "board.away";
   return (
     <li class={is_online ? "" : "offline"}>
@@ -58,6 +61,11 @@ function Student({ seat, number }: { seat: Schemas["SeatOnBoard"]; number: numbe
             ? `✗ ${progress.first_wrong}`
             : (!progress || !is_online) && t(doing)}
         </small>
+        {seat.is_asked_for && (
+          <button type="button" class="primary" onClick={move}>
+            {t("board.move")}
+          </button>
+        )}
       </div>
       <button type="button" class="link" aria-label={t("board.project", { name })} onClick={project}>
         {t("board.show")}
@@ -67,14 +75,14 @@ function Student({ seat, number }: { seat: Schemas["SeatOnBoard"]; number: numbe
   );
 }
 
-function Assignments({ room, slips }: Schemas["Board"]) {
+function Assignments({ room, code, slips }: Schemas["Board"]) {
   const [token, current] = [teacherKey.value ?? "", room.assignment];
   return (
     <>
       {room.assignments.toReversed().map(({ id, title, is_graded, is_released }) => (
         <div key={id} class="actions handout-row">
           <b>{title}</b>
-          <MarkFiles id={id} token={token} title={title} />
+          <MarkFiles id={id} token={token} title={`${room.title || code} ${title}`} />
           {is_graded && !is_released && (
             <button
               type="button"

@@ -97,7 +97,7 @@ function StudentBar({ name }: { name: string }) {
   const isFree = isOpen && !isSittingExam.value && !room.value?.question;
   return (
     <>
-      <span class="room-state" role="status">
+      <span class={`room-state ${state === "room.following" ? "following" : ""}`} role="status">
         <b>{name}</b> · {t(state)}
       </span>
       {!room.value?.question && !isTaskShown.value && <Exercises />}

@@ -234,6 +234,7 @@ export function Assign() {
           {t("assign.go")}
         </button>
       </div>
+      <Remark>{t("assign.homework")}</Remark>
     </Dialog>
   );
 }

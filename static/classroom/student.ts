@@ -12,7 +12,7 @@ import { openDialog } from "../state/view";
 import { commit, cursor, doc, START, supplant } from "../state/work";
 import type { Student } from "../teaching/BeginAttempt";
 import { leaveLesson } from "../teaching/lesson";
-import { attemptId, beginTask, isDesign, isTaskShown, taskNews } from "../teaching/task";
+import { attemptId, beginTask, isTaskShown, taskNews } from "../teaching/task";
 import { t } from "../text/catalogue";
 import { coalesced, listen } from "./events";
 import { inRoom, isSittingExam, ownSeat, prefersSeat, room, seat } from "./room";
@@ -195,9 +195,7 @@ export function attend(): void {
       taskNews.value++;
     });
   });
-  const isAway = computed(
-    () => !!room.value && !!ownSeat.value && (!isFollowing.value || (isTaskShown.value && isDesign.value)),
-  );
+  const isAway = computed(() => !!room.value && !!ownSeat.value && (!isFollowing.value || isTaskShown.value));
   // A tab that is only opened, while the student works in another, has nothing to report.
   const asOpened = leftAtCall.peek() === null ? undefined : doc.peek();
   let wasAway = false;

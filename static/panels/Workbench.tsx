@@ -113,6 +113,8 @@ const cover = computed(() => {
 
 effect(() => {
   isCovered.value = !!cover.value;
+  // On a phone the page itself scrolls.
+  scrollTo(0, 0);
 });
 
 export function Workbench() {

@@ -87,7 +87,7 @@ function Details(given: HandedOut) {
         <button type="button" onClick={refresh}>
           {t("assignments.refresh")}
         </button>
-        <MarkFiles {...given} />
+        <MarkFiles {...given} title={`${given.title} ${dateOf(given.at)}`} />
         {state?.is_graded && !state.is_released && (
           <button
             type="button"

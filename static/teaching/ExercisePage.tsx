@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { serverState } from "../api/client";
 import { isSittingExam } from "../classroom/room";
 import { showDialog } from "../state/view";
 import { t } from "../text/catalogue";
@@ -136,6 +137,7 @@ function Filling({ sheet, isLocked }: { sheet: Sheet; isLocked: boolean }) {
     onType: type,
     onFocus: setFocused,
   };
+  const waiting = serverState.value === "away" ? "sheet.offline" : "sheet.saving";
   const answered = [...names.keys()].filter((blank) => answers.value[blank]?.trim()).length;
   return (
     <form onSubmit={submit}>
@@ -155,7 +157,7 @@ function Filling({ sheet, isLocked }: { sheet: Sheet; isLocked: boolean }) {
           <PracticeButtons left={sheet.left} />
           {attemptId.value && (
             <span class="aside saving" role="status">
-              {t(isLocked ? "sheet.over" : isSaved.value ? "sheet.saved" : "sheet.saving", {
+              {t(isLocked ? "sheet.over" : isSaved.value ? "sheet.saved" : waiting, {
                 answered,
                 total: names.size,
               })}

@@ -16,7 +16,7 @@ import { openDialog, openTable } from "../state/view";
 import { doc, opening } from "../state/work";
 import { t } from "../text/catalogue";
 import { type Answers, forgetPractice, keepPractice, practices, practised } from "./practices";
-import { keepSaving, save, typed, typeInAttempt, unsent } from "./saving";
+import { keepSaving, latestOf, save, serversTime, setClock, unsent, write } from "./saving";
 
 export type Exercise = Schemas["Exercise"];
 export type Sheet = Schemas["Sheet"];
@@ -24,12 +24,11 @@ export type Sheet = Schemas["Sheet"];
 type Source = { exercise: Exercise; id?: string } | { attempt: string };
 
 const MOST_DESIGNS = 20;
-const HAND_IN_AFTER_MS = 700;
 
 export const task = remembered<(Source & { id: string }) | null>("sessionStorage", "neurode.task", null);
 export const isTaskShown = remembered("sessionStorage", "neurode.task.shown", false);
-type Designs = [string, Pick<Doc, "network" | "rule" | "changes">][];
-/** What has been built for each design task, the latest first. An attempt's leaves once the server has it. */
+type Designs = [id: string, built: Pick<Doc, "network" | "rule" | "changes">, at?: number][];
+/** What has been built for each design task, the latest first. An attempt's is kept by its tab alone. */
 const designs = remembered<Designs>("localStorage", "neurode.designs", []);
 const designsOfTab = remembered<Designs>("sessionStorage", "neurode.designs", []);
 /** The opening in which a task's design is on the workbench. */
@@ -60,6 +59,7 @@ export const paper = remote(
     if (exercise)
       return { sheet: await call(() => api.POST("/api/v1/exercises/sheet", { body: { exercise, reader } })) };
     const attempt = await call(() => api.GET("/api/v1/attempts/{id}", { params: onAttempt(id ?? "") }));
+    setClock(attempt.time);
     if ((attempt.is_graded || !attempt.takes_answers) && id === attemptId.peek())
       marking.value = attempt.marking ?? null;
     return attempt;
@@ -84,11 +84,7 @@ export const rightAnswers = remote(
 
 export const answers = computed((): Answers => {
   if (!attemptId.value) return practised.value[task.value?.id ?? ""] ?? {};
-  const stored = Object.entries(shown.value?.value?.work?.answers ?? {}).map(([blank, each]) => [
-    blank,
-    String(each ?? ""),
-  ]);
-  return { ...Object.fromEntries(stored), ...typed.value[attemptId.value] };
+  return latestOf(attemptId.value, shown.value?.value?.work).answers;
 });
 
 /** A practice that is all right is done with. Any other stays under Learn. */
@@ -121,7 +117,7 @@ function keepIfPractice(id: string): void {
 export function type(blank: string, text: string): void {
   const [id, marked] = [task.peek()?.id ?? "", marking.peek()];
   keepIfPractice(id);
-  if (attemptId.peek()) typeInAttempt(id, blank, text);
+  if (attemptId.peek()) write(id, blank, { text });
   else practised.value = { ...practised.peek(), [id]: { ...practised.peek()[id], [blank]: text } };
   if (marked) marking.value = { ...marked, marks: { ...marked.marks, [blank]: { verdict: "unanswered" } } };
 }
@@ -132,9 +128,10 @@ export const check = (): Promise<boolean> =>
     const [asked, id, practice] = [task.peek(), attemptId.peek(), exercise.peek()];
     const work = isDesign.peek() ? { network: current.peek().network } : {};
     const body = practice && { exercise: practice, reader: reader.peek(), answers: answers.peek(), ...work };
+    if (id && isDesign.peek()) handInDesign(id);
     const marks = body
       ? await call(() => api.POST("/api/v1/exercises/mark", { body }))
-      : (await save(id ?? "", reader.peek(), work)).marking;
+      : (await save(id ?? "", reader.peek())).marking;
     if (task.peek() === asked) marking.value = marks ?? null;
   });
 
@@ -169,14 +166,25 @@ function followInvitation(): void {
 const builtOf = ({ network, rule, changes }: Doc) => ({ network, rule, changes });
 let isOpeningDesign = false;
 
-function keepDesign(kept: Signal<Designs>, id: string, design: Doc): void {
+function keepDesign(kept: Signal<Designs>, id: string, design: Doc, at?: number): void {
   const others = kept.peek().filter(([owner]) => owner !== id);
-  kept.value = [[id, builtOf(design)], ...others.slice(0, MOST_DESIGNS - 1)];
+  kept.value = [[id, builtOf(design), at], ...others.slice(0, MOST_DESIGNS - 1)];
+}
+
+/** As it is built, as typed answers are. */
+function handInDesign(id: string): void {
+  const isTaken = id === attemptId.peek() && shown.peek()?.value?.takes_answers !== false;
+  if (isTaken) write(id, "network", { network: current.peek().network });
+  keepDesign(designsOfTab, id, doc.peek(), serversTime());
 }
 
 /** With what was built so far, on the task's own table. After a reload it is open already. */
-async function openDesign(id: string, blank: Schemas["Document"], handedIn?: Schemas["Network"] | null) {
-  const built = [...designs.peek(), ...designsOfTab.peek()].find(([owner]) => owner === id)?.[1];
+async function openDesign(id: string, blank: Schemas["Document"], stored?: Schemas["DatedWork"]) {
+  const [, kept, keptAt = 0] =
+    [...designs.peek(), ...designsOfTab.peek()].find(([owner]) => owner === id) ?? [];
+  const { network: handedIn, builtAt } = latestOf(id, stored);
+  // It may have been built on elsewhere.
+  const built = keptAt >= builtAt ? kept : undefined;
   const rowsOf = (data?: Schemas["Document"]["data"]) => [data?.inputs, data?.targets];
   const isOpen = keyOf([builtOf(doc.peek()), rowsOf(doc.peek().data)]) === keyOf([built, rowsOf(blank.data)]);
   isOpeningDesign = true;
@@ -193,34 +201,16 @@ function followDesign(): void {
     const [id, given] = [task.value?.id, shown.value?.value];
     const blank = given?.sheet.document as Schemas["Document"] | undefined;
     const isOpen = designed.value?.id === id && designed.value?.opening === opening.peek();
-    if (id && blank && !isOpen && !isOpeningDesign)
-      untracked(() => openDesign(id, blank, given?.work?.network));
+    if (id && blank && !isOpen && !isOpeningDesign) untracked(() => openDesign(id, blank, given?.work));
   });
   let last: Doc | undefined;
   effect(() => {
     const [at, before] = [designed.value, last];
     last = at?.opening === opening.value ? doc.value : undefined;
     if (!at || !last || !before || last === before) return;
-    const willBeSent = at.id === attemptId.peek() && shown.peek()?.value?.takes_answers !== false;
-    if (!at.isAttempt || willBeSent) keepDesign(designs, at.id, last);
-    if (at.isAttempt) keepDesign(designsOfTab, at.id, last);
+    if (at.isAttempt) handInDesign(at.id);
+    else keepDesign(designs, at.id, last);
     if (task.peek()?.id === at.id) keepIfPractice(at.id);
-  });
-  // An attempt's design is handed in as it is built, as typed answers are.
-  let timer = 0;
-  effect(() => {
-    const id = attemptId.value;
-    const isAtWork = designed.value?.id === id && designed.value?.opening === opening.value;
-    const unsentDesign = designs.value.find(([owner]) => owner === id);
-    if (!id || !isAtWork || !unsentDesign) return;
-    const { network } = current.peek();
-    const handIn = async () => {
-      await save(id, reader.peek(), { network });
-      designs.value = designs.peek().filter((each) => keyOf(each) !== keyOf(unsentDesign));
-    };
-    clearTimeout(timer);
-    if (shown.peek()?.value?.takes_answers)
-      timer = window.setTimeout(() => reporting(handIn), HAND_IN_AFTER_MS);
   });
 }
 
@@ -229,6 +219,11 @@ export function followTask(): void {
   addEventListener("hashchange", followInvitation);
   keepSaving(() => taskNews.value++);
   followDesign();
+  // The student may have gone on at another device meanwhile.
+  document.addEventListener(
+    "visibilitychange",
+    () => !document.hidden && attemptId.peek() && taskNews.value++,
+  );
   // Whoever opens another document wants to see it.
   let lastOpening = opening.peek();
   effect(() => {

@@ -14,7 +14,9 @@ export function Notices({ older }: { older?: Notice | null }) {
   };
   return (
     <div class="notices" role="status">
-      {(server === "compiling" || server === "away") && <p class="notice busy">{t(`server.${server}`)}</p>}
+      {(server === "compiling" || server === "away") && (
+        <p class={`notice busy ${server}`}>{t(`server.${server}`)}</p>
+      )}
       {shown && (
         <p class={shown.isError ? "notice error" : "notice"}>
           <span>{shown.text}</span>

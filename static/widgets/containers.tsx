@@ -185,7 +185,7 @@ export function Scrolls({
     const [above, below] = [outer.top + head - inner.top, inner.bottom + ahead - outer.bottom];
     if (above > 0) box.scrollTop -= above;
     else if (below > 0) box.scrollTop += Math.min(below, -above);
-  }, [follows]);
+  }, [follows, isPresenting.value]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard cannot scroll it otherwise
     <section ref={region} class="scrolls" aria-label={label} tabIndex={0}>

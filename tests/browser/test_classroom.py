@@ -196,6 +196,32 @@ def test_a_switch_stays_as_it_was_set_while_the_server_has_not_heard_of_it(hall,
     expect(switch).to_be_checked()
 
 
+def test_a_student_whose_phone_dies_goes_on_from_another(hall):
+    teacher, first = hall.teacher, hall.join("Student 1")
+    teacher.press("Assign…", "Hand out")
+    first.page.locator(".exercise input").first.fill("77")
+    expect(teacher.page.locator(".seats li")).to_contain_text("1 of")
+    expect(bar(teacher)).to_have_text("1 here, 0 following")
+    second = hall.open_page(f"#{hall.link.partition('#')[2]}", hall.port, **PHONE)
+    second.fill("Name", "Student 1")
+    expect(second.notice).to_contain_text("ask your lecturer")
+    teacher.press("Allow another device")
+    expect(first.notice).to_contain_text("no longer in the room")
+    second.press("Join")
+    expect(second.page.locator(".exercise input").first).to_have_value("77")
+
+
+def test_the_widest_code_fits_the_invitation_on_any_screen(hall):
+    page = hall.teacher.page
+    page.locator(".room-bar .room-code").click()
+    code = page.locator("dialog .room-code")
+    code.evaluate("code => { code.textContent = 'WWWWWW' }")
+    for width, height in ((390, 780), (1024, 768), (1280, 720), (1440, 900), (1920, 1080), (1920, 1200)):
+        page.set_viewport_size({"width": width, "height": height})
+        for part in (code, page.locator(".dialog-body")):
+            assert part.evaluate("part => part.scrollWidth - part.clientWidth") == 0
+
+
 def test_a_switch_goes_back_when_the_server_fails(hall):
     teacher = hall.teacher
     teacher.press("Board")

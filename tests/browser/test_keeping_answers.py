@@ -1,5 +1,7 @@
 """Nothing that a student or a lecturer has done is lost to another tab, exercise or student."""
 
+from time import monotonic, sleep
+
 import pytest
 from playwright.sync_api import expect
 
@@ -112,7 +114,7 @@ def test_a_design_that_was_handed_in_leaves_nothing_in_the_browser(bench, open_p
     begin(bench, link, "Student 1")
     expect(bench.page).to_have_title("Build a gate · Neurode")
     do(bench, {}, "weigh", "3", "2")
-    bench.page.wait_for_function("() => localStorage['neurode.designs'] === '[]'")
+    bench.page.wait_for_function("() => localStorage['neurode.unsent'] === '{}'")
     following = open_page(beside=bench)
     expect(following.page).to_have_title(f"{catalogue('en')['example.and.title']} · Neurode")
     assert "Build a gate" not in following.page.evaluate("JSON.stringify(localStorage)")
@@ -146,3 +148,53 @@ def test_a_design_comes_back_as_it_was_left(bench, link_to):
     expect(bench.page).to_have_title("Build a gate · Neurode")
     bench.expect_weights("3", "2", "0")
     expect(guide).to_be_visible()
+
+
+def test_closing_the_tab_hands_in_the_last_answer(bench, link_to, api):
+    link = link_to("hebb")
+    begin(bench, link, "Student 1")
+    begun = api.post(
+        f"/assignments/{link.partition('=')[2]}/attempts", json={"name": "Student 1", "pin": "2580"}
+    )
+    first_blank(bench).fill("9")
+    bench.page.close(run_before_unload=True)
+    given_up_at = monotonic() + 10
+    while (
+        not (work := api.get(f"/attempts/{begun.json()['id']}").json()["work"]) and monotonic() < given_up_at
+    ):
+        sleep(0.05)
+    assert list(work["answers"].values()) == ["9"]
+
+
+def test_an_answer_that_arrives_late_does_not_replace_a_later_one(open_page, link_to):
+    link, computer, phone = link_to("hebb"), open_page(), open_page()
+    computer.page.clock.set_system_time("2099-01-01")
+    begin(computer, link, "Student 1")
+    expect(first_blank(computer)).to_be_visible()
+    computer.page.context.set_offline(True)
+    fill_in(computer, ["9", "8"])
+    expect(computer.page.locator(".saving")).to_contain_text("Your answers stay on this device")
+    computer.page.close()
+
+    begin(phone, link, "Student 1")
+    fill_in(phone, ["0,5"])
+    expect(phone.page.locator(".saving")).to_contain_text("1 of 16 answered, and saved.")
+    computer.page.context.set_offline(False)
+    computer = open_page(beside=computer)
+    computer.page.wait_for_function("() => localStorage['neurode.unsent'] === '{}'")
+    begin(computer, link, "Student 1")
+    phone.page.reload()
+    for device in (computer, phone):
+        expect(first_blank(device)).to_have_value("0,5")
+        expect(device.page.locator("[data-blank]").nth(1)).to_have_value("8")
+
+
+def test_a_design_goes_on_from_where_another_device_left_it(open_page, link_to):
+    link, devices = link_to("build_gate"), (open_page(), open_page())
+    for device, weights in zip(devices, ("32", "54"), strict=True):
+        begin(device, link, "Student 1")
+        expect(device.page).to_have_title("Build a gate · Neurode")
+        do(device, {}, "weigh", *weights)
+        device.page.wait_for_function("() => localStorage['neurode.unsent'] === '{}'")
+    devices[0].page.reload()
+    devices[0].expect_weights("5", "4", "0")

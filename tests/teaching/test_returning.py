@@ -1,9 +1,13 @@
 """A student comes back to their homework, and nobody else gets in."""
 
 import io
+from itertools import permutations
 
 import openpyxl
 import pytest
+
+from neurode.teaching.attempts import DatedWork, with_changes
+from tests.teaching.students import answers_of
 
 
 @pytest.fixture
@@ -64,3 +68,38 @@ def test_the_marks_keep_a_student_number_as_text(api, homework, begin):
         ("Name", "Student number", "Score"),
         ("Student 1", "0072301234567890123", 0),
     ]
+
+
+def test_what_was_written_last_counts_in_whatever_order_it_arrives(api, begin):
+    for number, order in enumerate(permutations([-30, -20, -10])):
+        attempt = f"/attempts/{begin(f'Student {number}')}"
+        opened = api.get(attempt).json()
+        blank, other = list(answers_of("hebb", opened["sheet"]))[:2]
+        for ago in order:
+            times = {blank: opened["time"] + ago, other: opened["time"] - 40 - ago}
+            api.patch(
+                attempt, json={"answers": {blank: ago, other: ago}, "made_at": times}
+            ).raise_for_status()
+        assert api.get(attempt).json()["work"]["answers"] == {blank: -10, other: -30}
+
+
+@pytest.mark.parametrize(
+    ("stored_at", "made_at", "wins"),
+    [
+        (90, 80, False),
+        (90, 90, True),
+        (100, None, True),
+        (500, 99, True),
+        (500, None, True),
+        (90, 1e12, True),
+    ],
+)
+def test_no_wrong_clock_locks_a_blank_or_a_design(stored_at, made_at, wins):
+    def work(text, at):
+        times = {"a": at, "network": at} if at else {}
+        network = {"cells": [{"id": text, "kind": "sensor"}]}
+        return DatedWork.model_validate({"answers": {"a": text}, "network": network, "made_at": times})
+
+    after = with_changes(work("old", stored_at), work("new", made_at), now=100)
+    assert {after.answers["a"], *after.network.ids} == {"new" if wins else "old"}
+    assert max(after.made_at.values()) <= 100

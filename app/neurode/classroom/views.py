@@ -77,11 +77,14 @@ class Bar(TypedDict):
 
 
 class SeatOnBoard(TypedDict):
+    """`is_asked_for` says that somebody wants to go on in this seat from another device."""
+
     id: str
     name: str
     student_number: str
     is_online: bool
     is_following: bool
+    is_asked_for: bool
     progress: NotRequired[Headway]
 
 
@@ -163,6 +166,7 @@ def board_of(
                 "student_number": seat.student_number,
                 "is_online": is_online,
                 "is_following": seat.left_at_call != state["calls"],
+                "is_asked_for": bool(seat.asking_hash),
             }
         )
         if seat.id in progress:

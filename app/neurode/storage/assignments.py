@@ -1,7 +1,6 @@
 """Exercises that were handed out, and each student's attempt."""
 
 from collections.abc import Sequence
-from itertools import chain
 from secrets import compare_digest
 from time import time
 from typing import Any
@@ -11,7 +10,8 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, u
 from neurode.problems import Problem
 from neurode.settings import LIMITS
 from neurode.storage.database import Database
-from neurode.storage.keys import bare_number, hash_of, may_be_id, new_id
+from neurode.storage.keys import hash_of, may_be_id, new_id
+from neurode.storage.namesakes import earlier_of, numbers_differ
 from neurode.storage.quota import BYTES_PER_ROW, check_work_size, count_growth
 from neurode.storage.records import Assignment, Attempt, Headway
 from neurode.storage.tables import assignments, attempts
@@ -49,15 +49,12 @@ def _pin_hash(attempt_id: str, pin: str) -> str:
 
 
 def _begun_before(begun: Sequence[Row[Any]], attempt: Attempt, pin: str | None) -> str | None:
-    """By number, since a name is spelt in many ways. A mistyped number must not begin a second sheet."""
+    """A mistyped number must not begin a second sheet."""
     if attempt.seat_id:
         return next((each.id for each in begun if each.seat_id == attempt.seat_id), None)
-    locked, number = [each for each in begun if each.pin_hash], bare_number(attempt.student_number)
-    by_number = (each for each in locked if number and bare_number(each.student_number) == number)
-    by_name = (each for each in locked if each.name.casefold() == attempt.name.casefold())
-    if (own := next(chain(by_number, by_name), None)) is None:
+    if (own := earlier_of([each for each in begun if each.pin_hash], attempt)) is None:
         return None
-    if number and bare_number(own.student_number) not in ("", number):
+    if numbers_differ(own, attempt):
         raise Problem("name_is_taken", status=409)
     if not compare_digest(own.pin_hash, _pin_hash(own.id, pin or "")):
         raise Problem("wrong_pin", status=403)

@@ -126,11 +126,14 @@ class Seat(NamedTuple):
     room_id: str
     name: str
     student_number: str
+    token_hash: str
     seen_at: float
-    left_at_call: int | None
+    left_at_call: int | None = None
     """It is away until the room's count of calls moves on."""
-    question: int | None
-    answer: str | None
+    question: int | None = None
+    answer: str | None = None
+    asking_hash: str | None = None
+    """Of the pass with which another device asks to take the seat over."""
 
 
 class Bookmark(NamedTuple):

@@ -1,6 +1,6 @@
-"""Rooms, their seats, and the documents that pass between them."""
+"""Rooms, and the documents that pass through them."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from hashlib import sha256
 from time import time
 from typing import Any
@@ -13,42 +13,41 @@ from neurode.storage.assignments import add_assignment, delete_assignments
 from neurode.storage.database import Database
 from neurode.storage.keys import may_be_id, new_code, new_id
 from neurode.storage.quota import BYTES_PER_ROW, check_work_size, count_growth
-from neurode.storage.records import Room, RoomState, Seat
+from neurode.storage.records import Room, RoomState
 from neurode.storage.tables import assignments, room_files, rooms, seats
 
 _SHOWN, _QUESTION = "shown", "question"
 _ROOM = [rooms.c[name] for name in Room._fields]
-_SEAT = [seats.c[name] for name in Seat._fields]
 
 
-def _is_room(room_id: str) -> ColumnElement[bool]:
+def is_room(room_id: str) -> ColumnElement[bool]:
     return rooms.c.id == (room_id if may_be_id(room_id) else "")
 
 
-def _find(connection: Connection, which: ColumnElement[bool], *, locks: bool = False) -> Room:
+def find_room(connection: Connection, which: ColumnElement[bool], *, locks: bool = False) -> Room:
     query = select(*_ROOM).where(which)
     if (found := connection.execute(query.with_for_update() if locks else query).first()) is None:
         raise Problem("unknown_room", status=404)
     return Room(*found)
 
 
-def _open(connection: Connection, room_id: str) -> Room:
-    room = _find(connection, _is_room(room_id), locks=True)
+def open_room(connection: Connection, room_id: str) -> Room:
+    room = find_room(connection, is_room(room_id), locks=True)
     if room.state["is_closed"]:
         raise Problem("room_is_closed", status=409)
     return room
 
 
-def _grow(connection: Connection, room_id: str, growth: int) -> None:
+def grow_room(connection: Connection, room_id: str, growth: int) -> None:
     if growth:
         connection.execute(update(rooms).where(rooms.c.id == room_id).values(size=rooms.c.size + growth))
         count_growth(connection, growth)
 
 
-def _put_file(connection: Connection, room_id: str, name: str, content: bytes | None) -> None:
+def put_file(connection: Connection, room_id: str, name: str, content: bytes | None) -> None:
     its = room_files.c.room_id == room_id, room_files.c.name == name
     old_size = connection.scalar(delete(room_files).where(*its).returning(room_files.c.size)) or 0
-    _grow(connection, room_id, len(content or b"") - old_size)
+    grow_room(connection, room_id, len(content or b"") - old_size)
     if content:
         connection.execute(
             insert(room_files), {"room_id": room_id, "name": name, "size": len(content), "content": content}
@@ -70,10 +69,23 @@ def _open_only_the_current(connection: Connection, room_id: str, state: RoomStat
     connection.execute(its.values(is_closed=assignments.c.id != current))
 
 
-def _free_name(name: str, taken: Collection[str]) -> str:
-    """So that nobody passes for somebody else on the board."""
-    names = (f"{name} ({number})" if number > 1 else name for number in range(1, len(taken) + 2))
-    return next(each for each in names if each.casefold() not in taken)
+def change_room(
+    database: Database,
+    room_id: str,
+    edit: Callable[[Connection, RoomState], None],
+    *,
+    if_closed: bool = False,
+) -> Room:
+    with database.writing() as connection:
+        room = (
+            find_room(connection, is_room(room_id), locks=True)
+            if if_closed
+            else open_room(connection, room_id)
+        )
+        edit(connection, room.state)
+        changed = {"state": room.state, "revision": room.revision + 1, "used_at": time()}
+        connection.execute(update(rooms).where(rooms.c.id == room.id).values(changed))
+        return room._replace(revision=room.revision + 1)
 
 
 class Rooms:
@@ -88,16 +100,16 @@ class Rooms:
                 pass
             room = Room(new_id(), code, teacher_hash, 0, state)
             connection.execute(insert(rooms), room._asdict() | {"used_at": time(), "size": 0})
-            _grow(connection, room.id, BYTES_PER_ROW)
+            grow_room(connection, room.id, BYTES_PER_ROW)
             return room
 
     def find(self, room_id: str) -> Room:
         with self._database.reading() as connection:
-            return _find(connection, _is_room(room_id))
+            return find_room(connection, is_room(room_id))
 
     def with_code(self, code: str) -> Room:
         with self._database.reading() as connection:
-            return _find(connection, rooms.c.code == code)
+            return find_room(connection, rooms.c.code == code)
 
     def of_teacher(self, teacher_hash: str) -> list[Room]:
         query = select(*_ROOM).where(rooms.c.token_hash == teacher_hash).order_by(rooms.c.used_at.desc())
@@ -109,18 +121,6 @@ class Rooms:
         with self._database.reading() as connection:
             return connection.scalar(select(rooms.c.id).where(*is_open_exam).limit(1)) is not None
 
-    def _change(
-        self, room_id: str, edit: Callable[[Connection, RoomState], None], *, if_closed: bool = False
-    ) -> Room:
-        with self._database.writing() as connection:
-            room = (
-                _find(connection, _is_room(room_id), locks=True) if if_closed else _open(connection, room_id)
-            )
-            edit(connection, room.state)
-            changed = {"state": room.state, "revision": room.revision + 1, "used_at": time()}
-            connection.execute(update(rooms).where(rooms.c.id == room.id).values(changed))
-            return room._replace(revision=room.revision + 1)
-
     def set(self, room_id: str, keys: dict[str, Any]) -> Room:
         def edit(connection: Connection, state: RoomState) -> None:
             state.update(keys)  # type: ignore[typeddict-item]
@@ -129,27 +129,29 @@ class Rooms:
                 state["assignment"] = None
             _open_only_the_current(connection, room_id, state)
 
-        return self._change(room_id, edit, if_closed=True)
+        return change_room(self._database, room_id, edit, if_closed=True)
 
     def show(self, room_id: str, document: bytes | None, place: dict[str, Any]) -> Room:
         def edit(connection: Connection, state: RoomState) -> None:
             if document:
                 check_work_size(document, LIMITS.max_shown_bytes)
-                _put_file(connection, room_id, _SHOWN, document)
+                put_file(connection, room_id, _SHOWN, document)
                 state["document"] = sha256(document).hexdigest()[:16]
             state["place"] = place
 
-        return self._change(room_id, edit)
+        return change_room(self._database, room_id, edit)
 
     def call_back(self, room_id: str) -> Room:
-        return self._change(room_id, lambda _, state: state.update({"calls": state["calls"] + 1}))
+        return change_room(
+            self._database, room_id, lambda _, state: state.update({"calls": state["calls"] + 1})
+        )
 
     def ask(self, room_id: str, exercise: bytes | None, answer: float = 0, decimals: int = 0) -> Room:
         """None ends the question."""
 
         def edit(connection: Connection, state: RoomState) -> None:
             check_work_size(exercise or b"")
-            _put_file(connection, room_id, _QUESTION, exercise)
+            put_file(connection, room_id, _QUESTION, exercise)
             state["questions"] += 1
             asked = {
                 "number": state["questions"],
@@ -159,7 +161,7 @@ class Rooms:
             }
             state["question"] = asked if exercise else None
 
-        return self._change(room_id, edit)
+        return change_room(self._database, room_id, edit)
 
     def reveal(self, room_id: str) -> Room:
         def edit(_: Connection, state: RoomState) -> None:
@@ -167,38 +169,28 @@ class Rooms:
                 raise Problem("no_question", status=409)
             state["question"]["is_revealed"] = True
 
-        return self._change(room_id, edit)
+        return change_room(self._database, room_id, edit)
 
     def assign(self, room_id: str, teacher_hash: str, exercise: bytes, is_graded: bool, title: str) -> Room:
         def edit(connection: Connection, state: RoomState) -> None:
             added = add_assignment(connection, exercise, is_graded, teacher_hash, room_id)
             state["assignments"].append({"id": added, "title": title})
             state["assignment"], state["question"] = added, None
-            _put_file(connection, room_id, _QUESTION, None)
+            put_file(connection, room_id, _QUESTION, None)
             _open_only_the_current(connection, room_id, state)
 
-        return self._change(room_id, edit)
+        return change_room(self._database, room_id, edit)
 
     def end_assignment(self, room_id: str) -> Room:
         def edit(connection: Connection, state: RoomState) -> None:
             state["assignment"] = None
             _open_only_the_current(connection, room_id, state)
 
-        return self._change(room_id, edit)
-
-    def remove_seat(self, room_id: str, seat_id: str) -> Room:
-        def edit(connection: Connection, state: RoomState) -> None:
-            its = seats.c.room_id == room_id, seats.c.id == (seat_id if may_be_id(seat_id) else "")
-            if not connection.execute(delete(seats).where(*its)).rowcount:
-                raise Problem("unknown_seat", status=404)
-            _put_file(connection, room_id, seat_id, None)
-            state["removals"] += 1
-
-        return self._change(room_id, edit, if_closed=True)
+        return change_room(self._database, room_id, edit)
 
     def delete(self, room_id: str) -> None:
         with self._database.writing() as connection:
-            _delete(connection, _is_room(room_id))
+            _delete(connection, is_room(room_id))
 
     def delete_unused(self, since: float) -> None:
         with self._database.writing() as connection:
@@ -211,55 +203,16 @@ class Rooms:
                 raise Problem("nothing_shown", status=404)
             return bytes(content)
 
-    def join(self, room_id: str, name: str, student_number: str, token_hash: str) -> Seat:
-        """Sent again with the same token, it gives the same seat."""
-        with self._database.writing() as connection:
-            room = _find(connection, _is_room(room_id), locks=True)
-            if known := connection.execute(select(*_SEAT).where(seats.c.token_hash == token_hash)).first():
-                if known.room_id != room.id:
-                    raise Problem("pass_in_use", status=409)
-                return Seat(*known)
-            if room.state["is_closed"] or room.state["is_locked"]:
-                raise Problem("room_is_closed" if room.state["is_closed"] else "room_is_locked", status=409)
-            names = connection.scalars(select(seats.c.name).where(seats.c.room_id == room.id)).all()
-            if len(names) >= LIMITS.max_seats:
-                raise Problem("no_seat_left", status=409, limit=LIMITS.max_seats)
-            name = _free_name(name, {each.casefold() for each in names})
-            seat = Seat(new_id(), room.id, name, student_number, time(), None, None, None)
-            connection.execute(
-                insert(seats), seat._asdict() | {"token_hash": token_hash, "joined_at": time()}
-            )
-            _grow(connection, room.id, BYTES_PER_ROW)
-            return seat
-
-    def seat_with(self, token_hash: str) -> Seat | None:
-        with self._database.reading() as connection:
-            found = connection.execute(select(*_SEAT).where(seats.c.token_hash == token_hash)).first()
-            return Seat(*found) if found else None
-
-    def classmates_of(self, token_hash: str) -> dict[str, Seat]:
-        """Every seat of that pass's room, by the hash of its pass."""
-        own = seats.alias()
-        room = select(own.c.room_id).where(own.c.token_hash == token_hash).scalar_subquery()
-        with self._database.reading() as connection:
-            rows = connection.execute(select(seats.c.token_hash, *_SEAT).where(seats.c.room_id == room))
-            return {row[0]: Seat(*row[1:]) for row in rows}
-
-    def seats(self, room_id: str) -> list[Seat]:
-        query = select(*_SEAT).where(seats.c.room_id == room_id).order_by(seats.c.joined_at)
-        with self._database.reading() as connection:
-            return [Seat(*row) for row in connection.execute(query)]
-
     def shown(self, room_id: str) -> bytes:
         return self.file(room_id, _SHOWN)
 
-    def question(self, room_id: str, token_hash: str) -> tuple[dict[str, Any], bytes, list[Any], Seat | None]:
-        """With its exercise, each answer's text and count once it is revealed, and the caller's seat."""
+    def question(self, room_id: str) -> tuple[dict[str, Any], bytes, list[Any]]:
+        """With its exercise, and each answer's text and count once it is revealed."""
         its = room_files.c.room_id == rooms.c.id, room_files.c.name == _QUESTION
         with self._database.reading() as connection:
             # One statement, or one question could come with the next one's exercise.
             found = connection.execute(
-                select(rooms.c.state, room_files.c.content).where(_is_room(room_id), *its)
+                select(rooms.c.state, room_files.c.content).where(is_room(room_id), *its)
             ).first()
             if found is None:
                 raise Problem("no_question", status=404)
@@ -268,35 +221,4 @@ class Rooms:
                 seats.c.room_id == room_id, seats.c.question == asked["number"]
             )
             answers = list(connection.execute(given.group_by(seats.c.answer))) if asked["is_revealed"] else []
-        return asked, bytes(found.content), answers, self.seat_with(token_hash)
-
-    def see(self, seat_ids: Collection[str]) -> None:
-        # A seat that is being written is left for the next time, so that two servers cannot deadlock.
-        free = (
-            select(seats.c.id)
-            .where(seats.c.id.in_(seat_ids))
-            .with_for_update(skip_locked=True, key_share=True)
-        )
-        with self._database.writing() as connection:
-            connection.execute(update(seats).where(seats.c.id.in_(free)).values(seen_at=time()))
-
-    def report(self, seat: Seat, is_following: bool, document: bytes | None) -> None:
-        with self._database.writing() as connection:
-            calls = _open(connection, seat.room_id).state["calls"]
-            its = update(seats).where(seats.c.id == seat.id)
-            if (
-                connection.execute(its.values(left_at_call=None if is_following else calls)).rowcount
-                and document
-            ):
-                check_work_size(document)
-                _put_file(connection, seat.room_id, seat.id, document)
-
-    def answer(self, seat: Seat, question: int, text: str) -> None:
-        """A seat has one answer, so one that is sent twice counts once."""
-        with self._database.writing() as connection:
-            asked = _open(connection, seat.room_id).state["question"]
-            if not asked or asked["number"] != question or asked["is_revealed"]:
-                raise Problem("question_is_over", status=409)
-            connection.execute(
-                update(seats).where(seats.c.id == seat.id).values(question=question, answer=text)
-            )
+        return asked, bytes(found.content), answers

@@ -101,6 +101,7 @@ seats = Table(
     Column("question", Integer),
     Column("answer", String(40)),
     Column("student_number", String(40), nullable=False, server_default=""),
+    Column("asking_hash", String(64)),
     UniqueConstraint("token_hash", name="one_seat_for_a_token"),
     Index("seats_by_room", "room_id"),
 )

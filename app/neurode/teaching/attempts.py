@@ -16,9 +16,10 @@ from neurode.messages import Language, sentence
 from neurode.model.base import LARGEST_JSON_INTEGER, Part
 from neurode.operations.reading import checked
 from neurode.problems import Problem
+from neurode.settings import LIMITS
 from neurode.storage.keys import new_id
 from neurode.storage.records import Assignment, Attempt, Headway, Seat
-from neurode.teaching.exercise import Exercise, Marking, Paper, Reader, Sheet, Slip, Work
+from neurode.teaching.exercise import BlankId, Exercise, Marking, Paper, Reader, Sheet, Slip, Work
 from neurode.teaching.papers import drawn, marked, paper_of
 
 
@@ -37,6 +38,11 @@ class Student(Part):
     student_number: Annotated[str, Field(max_length=30), AfterValidator(_tidy_number)] = ""
 
 
+class DatedWork(Work):
+    made_at: Annotated[dict[BlankId, float], Field(max_length=LIMITS.max_blanks)] = {}
+    """By a blank's id, or `network`: when it was written, by the server's `time`. Left out, it is now."""
+
+
 class Standing(TypedDict):
     """A graded attempt has no `marking` until the answers are released."""
 
@@ -48,9 +54,12 @@ class Standing(TypedDict):
 
 
 class OpenAttempt(Standing):
+    """`time` is the server's clock, in seconds since 1970."""
+
     name: str
     sheet: Sheet
-    work: Work
+    work: DatedWork
+    time: float
 
 
 class StudentMarks(Headway):
@@ -83,8 +92,8 @@ def paper_for(assignment: Assignment, attempt: Attempt, reader: Reader, deadline
     return paper_of(_exercise_of(assignment, attempt.seed, attempt.drawn), reader, deadline)
 
 
-def work_of(attempt: Attempt) -> Work:
-    return checked(Work, from_json(attempt.work))
+def work_of(attempt: Attempt) -> DatedWork:
+    return checked(DatedWork, from_json(attempt.work))
 
 
 def progress_of(marking: Marking, paper: Paper) -> Headway:
@@ -111,13 +120,19 @@ def new_attempt(assignment: Assignment, student: Student | Seat, deadline: Deadl
     return Attempt(new_id(), seat_id, student.name, student.student_number, seed, 0, progress, b"{}", numbers)
 
 
-def with_changes(before: Work, changes: Work) -> Work:
-    """Only what a save names changes, so a repeated one does no harm and two tabs do not undo each other."""
+def with_changes(before: DatedWork, changes: DatedWork, now: float) -> DatedWork:
+    """What was written last counts, in whatever order the saves of a student's devices arrive."""
+    named = [*changes.answers, "network"] if changes.network else changes.answers
+    made_at = {name: min(changes.made_at.get(name, now), now) for name in named}
+    # A time that lies ahead only shows that the server's clock has been put back.
+    newer = {name: at for name, at in made_at.items() if not at < before.made_at.get(name, at) <= now}
     keys: dict[str, Any] = {
-        "answers": before.answers | changes.answers,
-        "network": changes.network or before.network,
+        "answers": before.answers
+        | {blank: text for blank, text in changes.answers.items() if blank in newer},
+        "network": changes.network if changes.network and "network" in newer else before.network,
+        "made_at": before.made_at | newer,
     }
-    return Work.model_construct(**keys)
+    return DatedWork.model_construct(**keys)
 
 
 def standing_of(assignment: Assignment, paper: Paper, work: Work) -> tuple[Standing, Headway]:

@@ -59,7 +59,7 @@ class Gate:
             # The whole class is about to ask the same.
             async with self._looking_up:
                 if digest not in (known := self._memory()):
-                    known |= await self._shelf.read(lambda store: store.rooms.classmates_of(digest))
+                    known |= await self._shelf.read(lambda store: store.seats.classmates_of(digest))
         return known.get(digest)
 
     async def _is_exam(self) -> bool:

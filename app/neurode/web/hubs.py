@@ -8,13 +8,19 @@ from time import monotonic
 
 from neurode.classroom.views import SECONDS_BETWEEN_SIGHTINGS, view_of
 from neurode.problems import Problem
-from neurode.storage.records import Assignment, Room
+from neurode.storage.records import Assignment, Room, Seat
 from neurode.web.shelf import Shelf, Store
 from neurode.web.streams import event_of, ping
 
 SECONDS_BETWEEN_LOOKS = 5
 """Also a heartbeat, by which a page knows a dead link from a quiet one."""
 _STREAMS_FOR_A_SEAT = 4
+_Holder = tuple[str, str]
+"""A seat with its pass, since it gets another when it moves."""
+
+
+def _holder_of(seat: Seat) -> _Holder:
+    return seat.id, seat.token_hash
 
 
 def room_with_assignments(store: Store, room_id: str) -> tuple[Room, list[Assignment]]:
@@ -33,9 +39,9 @@ class _Hub:
 
     def __init__(self, shelf: Shelf, room_id: str) -> None:
         self._shelf, self._room_id = shelf, room_id
-        self.streams: defaultdict[str, list[asyncio.Event]] = defaultdict(list)
+        self.streams: defaultdict[_Holder, list[asyncio.Event]] = defaultdict(list)
         self.event = b""
-        self.removed: set[str] = set()
+        self.removed: set[_Holder] = set()
         self.is_over = False
         self._removals, self._next_sighting = -1, 0.0
         self.task = asyncio.create_task(self._watch())
@@ -44,8 +50,8 @@ class _Hub:
         room, assignments = await self._shelf.read(lambda store: room_with_assignments(store, self._room_id))
         if room.state["removals"] != self._removals:
             following = set(self.streams)
-            seats = await self._shelf.read(lambda store: store.rooms.seats(self._room_id))
-            self.removed |= following - {seat.id for seat in seats}
+            seats = await self._shelf.read(lambda store: store.seats.of_room(self._room_id))
+            self.removed = (self.removed | following) - set(map(_holder_of, seats))
             self._removals = room.state["removals"]
         self.event = event_of("room", view_of(room, assignments))
 
@@ -56,8 +62,11 @@ class _Hub:
 
     async def _sight(self) -> None:
         if monotonic() > self._next_sighting:
-            self._next_sighting, present = monotonic() + SECONDS_BETWEEN_SIGHTINGS - 1, list(self.streams)
-            await self._shelf.write(lambda store: store.rooms.see(present))
+            self._next_sighting, present = (
+                monotonic() + SECONDS_BETWEEN_SIGHTINGS - 1,
+                [seat_id for seat_id, _ in self.streams],
+            )
+            await self._shelf.write(lambda store: store.seats.see(present))
 
     async def _watch(self) -> None:
         try:
@@ -83,11 +92,12 @@ class Hubs:
         self._shelf = shelf
         self._hubs: dict[str, _Hub] = {}
 
-    async def follow(self, room_id: str, seat_id: str) -> AsyncIterator[bytes]:
+    async def follow(self, seat: Seat) -> AsyncIterator[bytes]:
+        room_id, holder = seat.room_id, _holder_of(seat)
         hub = self._hubs.get(room_id)
         if hub is None or hub.is_over:
             hub = self._hubs[room_id] = _Hub(self._shelf, room_id)
-        streams, told = hub.streams[seat_id], b""
+        streams, told = hub.streams[holder], b""
         streams.append(woken := asyncio.Event())
         # The oldest gives way, since it is likely a sleeping phone's dead connection.
         if len(streams) > _STREAMS_FOR_A_SEAT:
@@ -95,9 +105,9 @@ class Hubs:
         try:
             while woken in streams:
                 woken.clear()
-                if seat_id in hub.removed:
+                if holder in hub.removed:
                     yield event_of("removed", {})
-                if seat_id in hub.removed or hub.is_over:
+                if holder in hub.removed or hub.is_over:
                     return
                 told, event = hub.event, ping() if hub.event == told else hub.event
                 yield event
@@ -105,8 +115,8 @@ class Hubs:
         finally:
             if woken in streams:
                 streams.remove(woken)
-            if not streams and hub.streams.get(seat_id) is streams:
-                del hub.streams[seat_id]
+            if not streams and hub.streams.get(holder) is streams:
+                del hub.streams[holder]
             if not hub.streams:
                 hub.is_over = True
                 hub.task.cancel()

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from neurode.storage.networks import Networks
     from neurode.storage.rooms import Rooms
     from neurode.storage.runs import Runs
+    from neurode.storage.seats import Seats
 
 _Result = TypeVar("_Result")
 _READERS = 4
@@ -42,6 +43,7 @@ class Store(NamedTuple):
     runs: "Runs"
     assignments: "Assignments"
     rooms: "Rooms"
+    seats: "Seats"
 
 
 def as_content(document: Document) -> Content:
@@ -86,7 +88,7 @@ class Shelf:
         """SQLAlchemy and Alembic take half a second to import, which the page does not wait for."""
         with self._opening:
             if self._store is None:
-                from neurode.storage import assignments, database, networks, rooms, runs  # noqa: PLC0415
+                from neurode.storage import assignments, database, networks, rooms, runs, seats  # noqa: PLC0415
 
                 opened = database.Database(self._settings)
                 opened.migrate()
@@ -95,6 +97,7 @@ class Shelf:
                     runs.Runs(opened),
                     assignments.Assignments(opened),
                     rooms.Rooms(opened),
+                    seats.Seats(opened),
                 )
                 self._store = Store(opened, *parts)
                 Thread(target=opened.listen, args=[self._hear], name="listener", daemon=True).start()

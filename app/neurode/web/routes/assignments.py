@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from time import time
 from typing import Annotated, Literal, TypeVar
 
 from fastapi import Path, Query, Request, Response
@@ -18,7 +19,7 @@ from neurode.storage.keys import bare_number, new_token
 from neurode.storage.records import Assignment, Attempt, Headway, Seat
 from neurode.teaching import attempts
 from neurode.teaching.attempts import Marks, OpenAttempt, Standing, Student
-from neurode.teaching.exercise import Exercise, Paper, Reader, Work
+from neurode.teaching.exercise import Exercise, Paper, Reader
 from neurode.teaching.papers import AnswerKey, Hint, hint_of, key_of, paper_of
 from neurode.web.access import needs
 from neurode.web.calls import file_response, language_of, reply, work_out
@@ -162,7 +163,7 @@ async def get_marks(
         if format == "json":
             return reply(marks)
         table, begun = attempts.marks_table(marks, language), {each["seat"] for each in marks["students"]}
-        seats = store.rooms.seats(room_id) if (room_id := store.assignments.find(id).room_id) else []
+        seats = store.seats.of_room(room_id) if (room_id := store.assignments.find(id).room_id) else []
         table += [
             [seat.name, seat.student_number or None, *[None] * (len(table[0]) - 2)]
             for seat in seats
@@ -216,6 +217,7 @@ async def get_attempt(request: Request, shelf: TheShelf, id: _AttemptId, reader:
                 "name": attempt.name,
                 "sheet": paper.sheet(),
                 "work": work.model_dump(exclude_unset=True),
+                "time": time(),
             }
         )
 
@@ -228,14 +230,14 @@ async def patch_attempt(
     shelf: TheShelf,
     id: _AttemptId,
     reader: _Reader,
-    content: Annotated[Work, body({"One answer": {"answers": {"0.error": "0,5"}}})],
+    content: Annotated[attempts.DatedWork, body({"One answer": {"answers": {"0.error": "0,5"}}})],
 ) -> Response:
-    """Answers that it does not name stay as they are."""
+    """Answers that it does not name stay as they are, and so do those that were written later."""
 
     def look(
         assignment: Assignment, attempt: Attempt, paper: Paper
     ) -> tuple[Assignment, Attempt, bytes, Standing, Headway]:
-        work = attempts.with_changes(attempts.work_of(attempt), content)
+        work = attempts.with_changes(attempts.work_of(attempt), content, time())
         return assignment, attempt, attempts.as_bytes(work), *attempts.standing_of(assignment, paper, work)
 
     async def save() -> Standing | None:

@@ -233,7 +233,15 @@ async def delete_room_assignment(shelf: TheShelf, room: RoomId) -> Response:
     "/rooms/{room}/seats/{seat}", response_model=RoomSummary, summary="Remove a student, with their work"
 )
 async def delete_seat(shelf: TheShelf, room: RoomId, seat: str) -> Response:
-    return await _changed(shelf, room, lambda store: store.rooms.remove_seat(room, seat), SEATS_TOPIC)
+    return await _changed(shelf, room, lambda store: store.seats.remove(room, seat), SEATS_TOPIC)
+
+
+@router.post(
+    "/rooms/{room}/seats/{seat}/move", response_model=RoomSummary, summary="Let a seat change device"
+)
+async def move_seat(shelf: TheShelf, room: RoomId, seat: str) -> Response:
+    """The pass that last asked for it in `join` becomes its pass."""
+    return await _changed(shelf, room, lambda store: store.seats.move(room, seat), SEATS_TOPIC)
 
 
 @router.get("/rooms/{room}/seats/{seat}/document", response_model=Document, summary="A student's own network")
@@ -245,7 +253,7 @@ async def get_seat_document(shelf: TheShelf, room: RoomId, seat: str) -> Respons
 def _board(room_id: str, language: Language, store: Store) -> Board:
     room, assignments = room_with_assignments(store, room_id)
     attempts = store.assignments.progress(given, None) if (given := room.state["assignment"]) else []
-    seats, is_any_exam = store.rooms.seats(room_id), store.rooms.is_any_in_exam()
+    seats, is_any_exam = store.seats.of_room(room_id), store.rooms.is_any_in_exam()
     return board_of(room, assignments, seats, attempts, is_any_exam, language)
 
 

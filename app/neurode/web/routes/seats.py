@@ -27,10 +27,10 @@ from neurode.web.calls import compute, reply
 from neurode.web.hubs import room_with_assignments
 from neurode.web.routes.assignments import Begun, begin, board_topic
 from neurode.web.routes.exercises import in_own_language
-from neurode.web.routes.rooms import RoomId
+from neurode.web.routes.rooms import RoomId, move_seat
 from neurode.web.routing import api_router
 from neurode.web.samples import body
-from neurode.web.shelf import Store, TheShelf
+from neurode.web.shelf import Shelf, Store, TheShelf
 from neurode.web.streams import EventStream, events_of
 
 router = api_router("Rooms: a student", "student", uses_storage=True)
@@ -79,6 +79,17 @@ def _seat_of(request: Request) -> Seat:
     return seat
 
 
+async def _seat_for(shelf: Shelf, room_id: str, student: Student, token_hash: str) -> Seat:
+    seat, may_move = await shelf.write(
+        lambda store: store.seats.join(room_id, student, token_hash), board_topic(room_id)
+    )
+    if may_move:
+        await move_seat(shelf, room_id, seat.id)
+    elif seat.token_hash != token_hash:
+        raise Problem("seat_is_taken", status=409)
+    return seat
+
+
 @router.post(
     "/join", response_model=Joined, status_code=201, summary="Take a seat", openapi_extra=needs("anyone")
 )
@@ -100,10 +111,7 @@ async def post_join(
         code = re.sub("[^A-Z0-9]", "", room_id.upper())
         room_id = (await shelf.read(lambda store: store.rooms.with_code(code))).id
         gate.wrong_codes.spend(address_of(request), -1)
-    seat = await shelf.write(
-        lambda store: store.rooms.join(room_id, content.name, content.student_number, hash_of(token)),
-        board_topic(room_id),
-    )
+    seat = await _seat_for(shelf, room_id, content, hash_of(token))
     code = (await shelf.read(lambda store: store.rooms.find(room_id))).code
     response = reply(
         Joined(room=room_id, code=code, name=seat.name, student_number=seat.student_number, token=token), 201
@@ -126,8 +134,8 @@ async def get_room(shelf: TheShelf, room: RoomId) -> Response:
     summary="Follow the room",
 )
 async def get_room_events(request: Request, room: RoomId) -> Response:
-    """A `room` event now and after each change, and `removed` if the seat or the room is deleted."""
-    return EventStream(request.app.state.hubs.follow(room, _seat_of(request).id))
+    """A `room` event now and after each change, and `removed` if the seat has moved or is gone."""
+    return EventStream(request.app.state.hubs.follow(_seat_of(request)))
 
 
 @router.get(
@@ -156,7 +164,7 @@ async def put_seat(
 ) -> None:
     document = as_bytes(content.document) if content.document else None
     await shelf.write(
-        lambda store: store.rooms.report(_seat_of(request), content.is_following, document), board_topic(room)
+        lambda store: store.seats.report(_seat_of(request), content.is_following, document), board_topic(room)
     )
 
 
@@ -177,7 +185,7 @@ async def get_question(
     request: Request, shelf: TheShelf, room: RoomId, reader: Annotated[Reader, Query()]
 ) -> Response:
     question, exercise, answers, seat = await shelf.read(
-        lambda store: store.rooms.question(room, request.state.pass_hash)
+        lambda store: (*store.rooms.question(room), store.seats.with_pass(request.state.pass_hash))
     )
 
     def word(_: object) -> OpenQuestion:
@@ -204,7 +212,7 @@ async def put_answer(
     if number_in(text := printable(content.answer)) is None:
         raise Problem("answer_unreadable")
     await shelf.write(
-        lambda store: store.rooms.answer(_seat_of(request), content.question, text), board_topic(room)
+        lambda store: store.seats.answer(_seat_of(request), content.question, text), board_topic(room)
     )
 
 

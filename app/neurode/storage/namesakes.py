@@ -1,0 +1,44 @@
+"""Telling a student who comes back from one who is new."""
+
+from collections.abc import Collection, Sequence
+from typing import Protocol, TypeVar
+
+from neurode.storage.keys import bare_number
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def student_number(self) -> str: ...
+
+
+_Known = TypeVar("_Known", bound=Named)
+
+
+def same_number(one: Named, other: Named) -> bool:
+    return bare_number(one.student_number) == bare_number(other.student_number) != ""
+
+
+def same_name(one: Named, other: Named) -> bool:
+    return one.name.casefold() == other.name.casefold()
+
+
+def numbers_differ(one: Named, other: Named) -> bool:
+    """A number that is left out differs from none."""
+    return len({bare_number(one.student_number), bare_number(other.student_number)} - {""}) > 1
+
+
+def earlier_of(known: Sequence[_Known], student: Named) -> _Known | None:
+    """By number first, since a name is spelt in many ways."""
+    return next(
+        (each for is_same in (same_number, same_name) for each in known if is_same(each, student)), None
+    )
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """So that nobody passes for somebody else on the board."""
+    folded = {each.casefold() for each in taken}
+    names = (f"{name} ({number})" if number > 1 else name for number in range(1, len(taken) + 2))
+    return next(each for each in names if each.casefold() not in folded)

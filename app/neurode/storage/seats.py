@@ -1,0 +1,145 @@
+"""Students' seats in a room."""
+
+from collections.abc import Collection
+from time import time
+
+from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
+
+from neurode.problems import Problem
+from neurode.settings import LIMITS
+from neurode.storage.database import Database
+from neurode.storage.keys import may_be_id, new_id
+from neurode.storage.namesakes import Named, earlier_of, free_name, numbers_differ, same_name, same_number
+from neurode.storage.quota import BYTES_PER_ROW, check_work_size
+from neurode.storage.records import Room, RoomState, Seat
+from neurode.storage.rooms import change_room, find_room, grow_room, is_room, open_room, put_file
+from neurode.storage.tables import attempts, seats
+
+_SEAT = [seats.c[name] for name in Seat._fields]
+
+
+def _is_seat(room_id: str, seat_id: str) -> ColumnElement[bool]:
+    return (seats.c.room_id == room_id) & (seats.c.id == (seat_id if may_be_id(seat_id) else ""))
+
+
+def _with_pass(connection: Connection, token_hash: str) -> Seat | None:
+    found = connection.execute(select(*_SEAT).where(seats.c.token_hash == token_hash)).first()
+    return Seat(*found) if found else None
+
+
+def _of_room(connection: Connection, room_id: str) -> list[Seat]:
+    query = select(*_SEAT).where(seats.c.room_id == room_id).order_by(seats.c.joined_at)
+    return [Seat(*row) for row in connection.execute(query)]
+
+
+def _note_asking(connection: Connection, seat_id: str, token_hash: str | None) -> None:
+    connection.execute(update(seats).where(seats.c.id == seat_id).values(asking_hash=token_hash))
+
+
+def _add(connection: Connection, room: Room, student: Named, token_hash: str, names: list[str]) -> Seat:
+    if room.state["is_locked"]:
+        raise Problem("room_is_locked", status=409)
+    if len(names) >= LIMITS.max_seats:
+        raise Problem("no_seat_left", status=409, limit=LIMITS.max_seats)
+    seat = Seat(new_id(), room.id, free_name(student.name, names), student.student_number, token_hash, time())
+    connection.execute(insert(seats), seat._asdict() | {"joined_at": time()})
+    grow_room(connection, room.id, BYTES_PER_ROW)
+    return seat
+
+
+class Seats:
+    """The caller has checked who may do what."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def join(self, room_id: str, student: Named, token_hash: str) -> tuple[Seat, bool]:
+        """The student's seat, and whether it may `move` without the teacher's consent.
+
+        If another pass has the seat, this one asks for it. The same pass always gets the same seat.
+        """
+        with self._database.writing() as connection:
+            room = find_room(connection, is_room(room_id), locks=True)
+            if known := _with_pass(connection, token_hash):
+                if known.room_id != room.id:
+                    raise Problem("pass_in_use", status=409)
+                return known, False
+            if room.state["is_closed"]:
+                raise Problem("room_is_closed", status=409)
+            taken = _of_room(connection, room.id)
+            for asked in (each for each in taken if each.asking_hash == token_hash):
+                _note_asking(connection, asked.id, None)
+            if earlier := earlier_of([each for each in taken if not numbers_differ(each, student)], student):
+                has_sheet = connection.scalar(select(exists().where(attempts.c.seat_id == earlier.id)))
+                if has_sheet or same_number(earlier, student):
+                    _note_asking(connection, earlier.id, token_hash)
+                    return earlier, same_name(earlier, student) and not (has_sheet or room.state["is_locked"])
+            return _add(connection, room, student, token_hash, [each.name for each in taken]), False
+
+    def move(self, room_id: str, seat_id: str) -> Room:
+        """To the device that asked for it last. The one that had it is then out of the room."""
+
+        def edit(connection: Connection, state: RoomState) -> None:
+            asking = connection.scalar(select(seats.c.asking_hash).where(_is_seat(room_id, seat_id)))
+            if not asking or _with_pass(connection, asking):
+                raise Problem("seat_not_asked_for", status=409)
+            connection.execute(
+                update(seats).where(seats.c.id == seat_id).values(token_hash=asking, asking_hash=None)
+            )
+            state["removals"] += 1
+
+        return change_room(self._database, room_id, edit)
+
+    def remove(self, room_id: str, seat_id: str) -> Room:
+        def edit(connection: Connection, state: RoomState) -> None:
+            if not connection.execute(delete(seats).where(_is_seat(room_id, seat_id))).rowcount:
+                raise Problem("unknown_seat", status=404)
+            put_file(connection, room_id, seat_id, None)
+            state["removals"] += 1
+
+        return change_room(self._database, room_id, edit, if_closed=True)
+
+    def with_pass(self, token_hash: str) -> Seat | None:
+        with self._database.reading() as connection:
+            return _with_pass(connection, token_hash)
+
+    def classmates_of(self, token_hash: str) -> dict[str, Seat]:
+        """Every seat of that pass's room, by the hash of its pass."""
+        with self._database.reading() as connection:
+            own = _with_pass(connection, token_hash)
+            return {seat.token_hash: seat for seat in _of_room(connection, own.room_id)} if own else {}
+
+    def of_room(self, room_id: str) -> list[Seat]:
+        with self._database.reading() as connection:
+            return _of_room(connection, room_id)
+
+    def see(self, seat_ids: Collection[str]) -> None:
+        # A seat that is being written is left for the next time, so that two servers cannot deadlock.
+        free = (
+            select(seats.c.id)
+            .where(seats.c.id.in_(seat_ids))
+            .with_for_update(skip_locked=True, key_share=True)
+        )
+        with self._database.writing() as connection:
+            connection.execute(update(seats).where(seats.c.id.in_(free)).values(seen_at=time()))
+
+    def report(self, seat: Seat, is_following: bool, document: bytes | None) -> None:
+        with self._database.writing() as connection:
+            calls = open_room(connection, seat.room_id).state["calls"]
+            its = update(seats).where(seats.c.id == seat.id)
+            if (
+                connection.execute(its.values(left_at_call=None if is_following else calls)).rowcount
+                and document
+            ):
+                check_work_size(document)
+                put_file(connection, seat.room_id, seat.id, document)
+
+    def answer(self, seat: Seat, question: int, text: str) -> None:
+        """A seat has one answer, so one that is sent twice counts once."""
+        with self._database.writing() as connection:
+            asked = open_room(connection, seat.room_id).state["question"]
+            if not asked or asked["number"] != question or asked["is_revealed"]:
+                raise Problem("question_is_over", status=409)
+            connection.execute(
+                update(seats).where(seats.c.id == seat.id).values(question=question, answer=text)
+            )
