@@ -21,10 +21,12 @@ export interface Remote<Question, Value> {
 /**
  * A value that the server computes from page state. It is asked for only while something shows it,
  * and one call at a time, so fast edits or playing never build a queue.
+ * With `staysOnShow`, `latest` keeps the last answer however late the next one is.
  */
 export function remote<Question, Value>(
   ask: () => Question | null,
   fetch: (question: Question) => Promise<Value>,
+  { staysOnShow = false } = {},
 ): Remote<Question, Value> {
   const question = computed(ask);
   const key = computed(() => keyOf(question.value));
@@ -53,7 +55,7 @@ export function remote<Question, Value>(
     try {
       while (key.peek() !== "null" && key.peek() !== answered.peek()?.key) {
         const asked = { key: key.peek(), question: question.peek() as Question };
-        const overdue = setTimeout(dropIfStale, MOST_STALE_MS);
+        const overdue = staysOnShow ? undefined : setTimeout(dropIfStale, MOST_STALE_MS);
         answered.value = await fetch(asked.question).then(
           (value) => ({ ...asked, value, problem: null }),
           (error) => ({ ...asked, value: null, problem: problemOf(error) }),

@@ -27,7 +27,7 @@ const showsMarks = computed(
 );
 
 function Student({ seat, number }: { seat: Schemas["SeatOnBoard"]; number: number }) {
-  const { id, is_online, is_following, progress } = seat;
+  const { id, is_online, is_following, progress, asked_by: device } = seat;
   const name = hidesNames.value ? t("board.student", { number }) : seat.name;
   const project = () =>
     reporting(async () => {
@@ -39,8 +39,15 @@ function Student({ seat, number }: { seat: Schemas["SeatOnBoard"]; number: numbe
     confirm(t("board.confirm_remove", { name })) &&
     reporting(() => call(() => api.DELETE("/api/v1/rooms/{room}/seats/{seat}", ofSeat(id))));
   const move = () =>
-    confirm(t("board.confirm_move", { name })) &&
-    reporting(() => call(() => api.POST("/api/v1/rooms/{room}/seats/{seat}/move", ofSeat(id))));
+    device &&
+    confirm(t("board.confirm_move", { name, device })) &&
+    reporting(() =>
+      call(() =>
+        api.POST("/api/v1/rooms/{room}/seats/{seat}/move", {
+          params: { ...ofSeat(id).params, query: { device } },
+        }),
+      ),
+    );
   const doing = !is_online ? "board.offline" : is_following ? "board.following" : "board.away";
   return (
     <li class={is_online ? "" : "offline"}>
@@ -61,9 +68,9 @@ function Student({ seat, number }: { seat: Schemas["SeatOnBoard"]; number: numbe
             ? `✗ ${progress.first_wrong}`
             : (!progress || !is_online) && t(doing)}
         </small>
-        {seat.is_asked_for && (
+        {device && (
           <button type="button" class="primary" onClick={move}>
-            {t("board.move")}
+            {t("board.move", { device })}
           </button>
         )}
       </div>

@@ -12,7 +12,7 @@ import { openDialog } from "../state/view";
 import { commit, cursor, doc, START, supplant } from "../state/work";
 import type { Student } from "../teaching/BeginAttempt";
 import { leaveLesson } from "../teaching/lesson";
-import { attemptId, beginTask, isTaskShown, taskNews } from "../teaching/task";
+import { attemptId, beginTask, isTaskShown, task, taskNews } from "../teaching/task";
 import { t } from "../text/catalogue";
 import { coalesced, listen } from "./events";
 import { inRoom, isSittingExam, ownSeat, prefersSeat, room, seat } from "./room";
@@ -26,8 +26,8 @@ const leftAtCall = remembered<number | null>("localStorage", "neurode.seat.left"
 const seen = remembered<{ assignment?: string; calls?: number }>("localStorage", "neurode.seat.seen", {});
 /** So that a student of two courses returns to the same seat in each. */
 const seats = remembered<Schemas["Joined"][]>("localStorage", "neurode.seats", []);
-/** Kept until it has a seat, so that a join whose reply was lost takes no second one. */
-const joining = remembered<{ room: string; token: string } | null>("sessionStorage", "neurode.joining", null);
+/** Kept until it has a seat, since a reply may be lost, and the teacher may yet allow this very token. */
+const joining = remembered<{ who: string; token: string } | null>("localStorage", "neurode.joining", null);
 
 export const isFollowing = computed(
   () => !!ownSeat.value && !!room.value && leftAtCall.value !== room.value.calls,
@@ -45,10 +45,11 @@ export const seatIn = (idOrCode: string) =>
 
 export const join = (code: string, student: Student): Promise<boolean> =>
   reporting(async () => {
-    if (joining.peek()?.room !== code) joining.value = { room: code, token: newToken() };
     const earlier = seatIn(code);
     const said = ({ name, student_number = "" }: Student) =>
       (name + student_number).replace(/\s/g, "").toLowerCase();
+    const who = `${code} ${said(student)}`;
+    if (joining.peek()?.who !== who) joining.value = { who, token: newToken() };
     const isSame = earlier && said(earlier) === said(student);
     const body = { room: code, ...student, token: (isSame ? earlier : joining.peek())?.token };
     const joined = await call(() => api.POST("/api/v1/join", { body }));
@@ -90,7 +91,7 @@ export const openAssignment = (assignment: string): Promise<boolean> =>
     const params = { ...inRoom(ownSeat.peek()?.room).params, query: { assignment } };
     const { id } = await call(() => api.POST("/api/v1/rooms/{room}/attempt", { params }));
     if (attemptId.peek() === id) isTaskShown.value = true;
-    else beginTask({ attempt: id });
+    else beginTask({ attempt: id, seat: ownSeat.peek()?.token });
     seen.value = { ...seen.peek(), assignment: room.peek()?.assignment?.id };
   });
 
@@ -170,6 +171,11 @@ export function attend(): void {
   effect(() => {
     const [shown, place] = [doc.value, placeNow()];
     if (copied && (shown !== copied.doc || (!isCopying && place !== copied.place))) untracked(breakAway);
+  });
+  // The next to join here may be somebody else.
+  effect(() => {
+    const owner = task.value && "seat" in task.value && task.value.seat;
+    if (owner && owner !== seat.value?.token) [task.value, isTaskShown.value] = [null, false];
   });
   effect(() => {
     if (!isSittingExam.value) announceEndOfExam();

@@ -29,8 +29,12 @@ let serversLeads = [0, 0];
 let lastReading = 0;
 
 /** A student's devices seldom agree on the time, so they go by the server's. */
-export function setClock(time: number): void {
+export function setClock(time: number, secondsOnTheWay: number): void {
   serversLeads = ownClocks().map((own) => time - own);
+  if (lastReading <= time + secondsOnTheWay) return;
+  // A clock has jumped, so the times in `written` no longer say what is newer than the server's.
+  lastReading = time;
+  written.value = unsent.peek();
 }
 
 export function serversTime(): number {

@@ -20,8 +20,8 @@ import { keepSaving, latestOf, save, serversTime, setClock, unsent, write } from
 
 export type Exercise = Schemas["Exercise"];
 export type Sheet = Schemas["Sheet"];
-/** A practice that is taken up again has its `id`. */
-type Source = { exercise: Exercise; id?: string } | { attempt: string };
+/** A practice that is taken up again has its `id`, and an attempt in a room its seat's token. */
+type Source = { exercise: Exercise; id?: string } | { attempt: string; seat?: string };
 
 const MOST_DESIGNS = 20;
 
@@ -31,8 +31,8 @@ type Designs = [id: string, built: Pick<Doc, "network" | "rule" | "changes">, at
 /** What has been built for each design task, the latest first. An attempt's is kept by its tab alone. */
 const designs = remembered<Designs>("localStorage", "neurode.designs", []);
 const designsOfTab = remembered<Designs>("sessionStorage", "neurode.designs", []);
-/** The opening in which a task's design is on the workbench. */
-const designed = signal<{ id: string; opening: number; isAttempt: boolean } | null>(null);
+/** The opening in which a task's design is on the workbench, and how new the design was then. */
+const designed = signal<{ id: string; opening: number; isAttempt: boolean; builtAt: number } | null>(null);
 export const marking = signal<Schemas["Marking"] | null>(null);
 export const hint = signal<(Schemas["Hint"] & { blank: string }) | null>(null);
 /** Raised when the server may have news of the attempt, such as its release. */
@@ -58,12 +58,17 @@ export const paper = remote(
   async ({ exercise, id, reader }): Promise<Partial<Schemas["OpenAttempt"]> & { sheet: Sheet }> => {
     if (exercise)
       return { sheet: await call(() => api.POST("/api/v1/exercises/sheet", { body: { exercise, reader } })) };
-    const attempt = await call(() => api.GET("/api/v1/attempts/{id}", { params: onAttempt(id ?? "") }));
-    setClock(attempt.time);
+    let askedAt = 0;
+    const attempt = await call(() => {
+      askedAt = performance.now();
+      return api.GET("/api/v1/attempts/{id}", { params: onAttempt(id ?? "") });
+    });
+    setClock(attempt.time, (performance.now() - askedAt) / 1000);
     if ((attempt.is_graded || !attempt.takes_answers) && id === attemptId.peek())
       marking.value = attempt.marking ?? null;
     return attempt;
   },
+  { staysOnShow: true },
 );
 /** Not the last task's, which stays the latest for a moment. */
 export const shown = computed(() => {
@@ -178,10 +183,15 @@ function handInDesign(id: string): void {
   keepDesign(designsOfTab, id, doc.peek(), serversTime());
 }
 
-/** With what was built so far, on the task's own table. After a reload it is open already. */
-async function openDesign(id: string, blank: Schemas["Document"], stored?: Schemas["DatedWork"]) {
+function keptDesign(id: string) {
   const [, kept, keptAt = 0] =
     [...designs.peek(), ...designsOfTab.peek()].find(([owner]) => owner === id) ?? [];
+  return { kept, keptAt };
+}
+
+/** With what was built so far, on the task's own table. After a reload it is open already. */
+async function openDesign(id: string, blank: Schemas["Document"], stored?: Schemas["DatedWork"]) {
+  const { kept, keptAt } = keptDesign(id);
   const { network: handedIn, builtAt } = latestOf(id, stored);
   // It may have been built on elsewhere.
   const built = keptAt >= builtAt ? kept : undefined;
@@ -193,15 +203,19 @@ async function openDesign(id: string, blank: Schemas["Document"], stored?: Schem
   const isAttempt = id === attemptId.peek();
   if (isAttempt) keepToThisTab();
   openTable.value = "truth";
-  designed.value = { id, opening: opening.peek(), isAttempt };
+  designed.value = { id, opening: opening.peek(), isAttempt, builtAt };
 }
 
 function followDesign(): void {
   effect(() => {
     const [id, given] = [task.value?.id, shown.value?.value];
     const blank = given?.sheet.document as Schemas["Document"] | undefined;
-    const isOpen = designed.value?.id === id && designed.value?.opening === opening.peek();
-    if (id && blank && !isOpen && !isOpeningDesign) untracked(() => openDesign(id, blank, given?.work));
+    const open = designed.value;
+    if (!id || !blank || isOpeningDesign) return;
+    const isOpen = open?.id === id && open.opening === opening.peek();
+    const isLatest =
+      isOpen && (given?.work?.made_at?.network ?? 0) <= Math.max(open.builtAt, keptDesign(id).keptAt);
+    if (!isLatest) untracked(() => openDesign(id, blank, given?.work));
   });
   let last: Doc | undefined;
   effect(() => {

@@ -1,6 +1,7 @@
 """A lesson with a teacher's laptop and students' phones, on plain HTTP under a name other than localhost."""
 
 import io
+import re
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -204,10 +205,12 @@ def test_a_student_whose_phone_dies_goes_on_from_another(hall):
     expect(bar(teacher)).to_have_text("1 here, 0 following")
     second = hall.open_page(f"#{hall.link.partition('#')[2]}", hall.port, **PHONE)
     second.fill("Name", "Student 1")
-    expect(second.notice).to_contain_text("ask your lecturer")
-    teacher.press("Allow another device")
+    expect(second.notice).to_contain_text("show your lecturer")
+    teacher.press("Allow " + re.search(r"device \d{4}", second.notice.text_content())[0])
     expect(first.notice).to_contain_text("no longer in the room")
-    second.press("Join")
+    expect(first.page.locator(".exercise")).to_have_count(0)
+    second = hall.open_page(f"#{hall.link.partition('#')[2]}", hall.port, beside=second)
+    second.fill("Name", "Student 1")
     expect(second.page.locator(".exercise input").first).to_have_value("77")
 
 

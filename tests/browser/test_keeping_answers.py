@@ -33,6 +33,10 @@ def begin(bench, link, name, pin="2580"):
     expect(bench.page.locator(".exercise-head, .coach").first).to_be_visible()
 
 
+def come_back(bench):
+    bench.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
 def first_blank(bench):
     return bench.page.locator("[data-blank]").first
 
@@ -156,6 +160,8 @@ def test_closing_the_tab_hands_in_the_last_answer(bench, link_to, api):
     begun = api.post(
         f"/assignments/{link.partition('=')[2]}/attempts", json={"name": "Student 1", "pin": "2580"}
     )
+    first_blank(bench).wait_for()
+    bench.page.evaluate("() => { window.setTimeout = () => 0 }")  # so the ordinary save never comes
     first_blank(bench).fill("9")
     bench.page.close(run_before_unload=True)
     given_up_at = monotonic() + 10
@@ -196,5 +202,23 @@ def test_a_design_goes_on_from_where_another_device_left_it(open_page, link_to):
         expect(device.page).to_have_title("Build a gate · Neurode")
         do(device, {}, "weigh", *weights)
         device.page.wait_for_function("() => localStorage['neurode.unsent'] === '{}'")
+    come_back(devices[0])
+    devices[0].expect_weights("5", "4", "0")
     devices[0].page.reload()
     devices[0].expect_weights("5", "4", "0")
+
+
+def test_coming_back_to_the_tab_keeps_the_sheet_and_brings_what_is_newer(open_page, link_to):
+    link, computer, phone = link_to("hebb"), open_page(), open_page()
+    for device, typed in ((computer, "1"), (phone, "2")):
+        begin(device, link, "Student 1")
+        first_blank(device).wait_for()
+        device.page.evaluate("() => { const now = Date.now; Date.now = () => now() + 3600e3 }")
+        first_blank(device).fill(typed)
+        expect(device.page.locator(".saving")).to_contain_text("1 of 16 answered, and saved.")
+    computer.page.context.set_offline(True)
+    come_back(computer)
+    computer.page.wait_for_timeout(600)
+    expect(first_blank(computer)).to_be_focused()
+    computer.page.context.set_offline(False)
+    expect(first_blank(computer)).to_have_value("2")

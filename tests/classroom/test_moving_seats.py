@@ -4,6 +4,7 @@ import pytest
 
 from neurode.storage.keys import new_token
 from tests.classroom.people import Person, refusal
+from tests.teaching.students import answers_of
 
 
 @pytest.fixture
@@ -17,11 +18,12 @@ def join(student, name="Student", number="A11.07"):
 
 
 def seats_of(teacher):
-    return [(seat["name"], seat["is_asked_for"]) for seat in teacher.do("GET", "board")["seats"]]
+    return [(seat["name"], "asked_by" in seat) for seat in teacher.do("GET", "board")["seats"]]
 
 
-def move_first_seat(mover, teacher):
-    return mover.attempt("POST", f"seats/{teacher.do('GET', 'board')['seats'][0]['id']}/move")
+def move(mover, teacher, refused, place=0):
+    seat, params = teacher.do("GET", "board")["seats"][place], refused.json()["params"]
+    return mover.attempt("POST", f"seats/{seat['id']}/move", params=params)
 
 
 def test_a_seat_without_a_sheet_follows_the_name_and_number(teacher, device):
@@ -43,17 +45,22 @@ def test_a_sheet_moves_only_with_the_teachers_consent(teacher, device, number):
     join(first).raise_for_status()
     teacher.do("POST", "assignment", {"exercise": {"generator": "hebb"}})
     sheet = first.do("POST", "attempt")
-    teacher.do("PATCH", "", {"is_locked": True})
-    assert refusal(move_first_seat(teacher, teacher)) == (409, "seat_not_asked_for")
-
-    assert refusal(join(second, number=number)) == (409, "seat_is_taken")
+    asked = join(second, number=number)
+    assert refusal(asked) == (409, "seat_is_taken")
     assert refusal(second.attempt("POST", "attempt")) == (401, "pass_needed")
     assert (seats_of(teacher), first.do("POST", "attempt")) == ([("Student", True)], sheet)
-    assert refusal(move_first_seat(first, teacher)) == (403, "not_for_you")
+    assert refusal(move(first, teacher, asked)) == (403, "not_for_you")
 
-    move_first_seat(teacher, teacher).raise_for_status()
+    written = dict.fromkeys(
+        list(answers_of("hebb", first.do("GET", f"/attempts/{sheet['id']}")["sheet"]))[:1], "7"
+    )
+    first.do("PATCH", f"/attempts/{sheet['id']}", {"answers": written})
+    move(teacher, teacher, asked).raise_for_status()
     assert join(second, number=number).json()["student_number"] == "A11.07"
-    assert (seats_of(teacher), second.do("POST", "attempt")) == ([("Student", False)], sheet)
+    assert seats_of(teacher) == [("Student", False)]
+    assert second.do("GET", f"/attempts/{second.do('POST', 'attempt')['id']}")["work"]["answers"] == written
+    assert refusal(first.attempt("GET", f"/attempts/{sheet['id']}")) == (404, "unknown_attempt")
+    assert refusal(move(teacher, teacher, asked)) == (409, "seat_not_asked_for")
     assert refusal(first.attempt("POST", "attempt")) == (401, "pass_needed")
 
 
@@ -67,7 +74,34 @@ def test_a_classmates_number_takes_nothing_from_them(teacher, device):
     assert first.do("GET")["id"] == teacher.room
 
 
-def test_in_a_locked_room_every_move_needs_consent(teacher, device):
+@pytest.mark.parametrize("number", ["A11.07", ""])
+@pytest.mark.parametrize("switch", ["is_locked", "is_closed"])
+def test_in_a_shut_room_every_move_needs_consent(teacher, device, switch, number):
+    join(device(), number=number).raise_for_status()
+    teacher.do("PATCH", "", {switch: True})
+    asked = join(second := device(), number=number)
+    assert refusal(asked) == (409, "seat_is_taken")
+    move(teacher, teacher, asked).raise_for_status()
+    assert join(second, number=number).json()["name"] == "Student"
+
+
+def test_consent_for_one_device_admits_no_other(teacher, device):
     join(device()).raise_for_status()
     teacher.do("PATCH", "", {"is_locked": True})
-    assert refusal(join(device())) == (409, "seat_is_taken")
+    asked = join(device())
+    others = (join(device(), "Classmate") for _ in range(3))
+    assert any(other.json()["params"] != asked.json()["params"] for other in others)
+    assert refusal(move(teacher, teacher, asked)) == (409, "seat_not_asked_for")
+
+
+def test_without_numbers_the_teacher_chooses_among_namesakes(teacher, device):
+    first, second, third = device(), device(), device()
+    for student in (first, second):
+        join(student, number="").raise_for_status()
+    teacher.do("POST", "assignment", {"exercise": {"generator": "hebb"}})
+    second.do("POST", "attempt")
+    asked = join(third, number="")
+    assert seats_of(teacher) == [("Student", True), ("Student (2)", True)]
+    move(teacher, teacher, asked, place=1).raise_for_status()
+    assert join(third, number="").json()["name"] == "Student (2)"
+    assert seats_of(teacher) == [("Student", False), ("Student (2)", False)]

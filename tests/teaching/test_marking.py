@@ -134,6 +134,16 @@ def test_sheets_differ_in_their_numbers_and_in_nothing_else(generator):
     assert paper_for(generator=generator, seed=5).sheet() == sheets[5]
 
 
+@pytest.mark.parametrize(
+    ("kind", "target", "written", "is_named"),
+    [("perceptron", 1, -0.2, True), ("delta", 1, -0.26, False)],
+)
+def test_half_a_change_is_called_fausetts_rule_only_where_it_is(kind, target, written, is_named):
+    document = lesson(layer([-0.4, 0]), {"inputs": [[1]], "targets": [[target]]}, kind, rate=0.2)
+    mark = marked(paper_for(document=document, count=1), {"0.weight.0": written})["marks"]["0.weight.0"]
+    assert ("target_for_error" in [slip["code"] for slip in mark.get("slips", [])]) == is_named
+
+
 def test_every_slip_is_injected():
     assert {slip for slips in INJECTED.values() for slip in slips.split()} == {
         *SLIPS,

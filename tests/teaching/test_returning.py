@@ -2,11 +2,13 @@
 
 import io
 from itertools import permutations
+from time import time
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
 
-from neurode.teaching.attempts import DatedWork, with_changes
+from neurode.teaching.attempts import DatedWork, as_bytes, with_changes, work_of
 from tests.teaching.students import answers_of
 
 
@@ -84,22 +86,24 @@ def test_what_was_written_last_counts_in_whatever_order_it_arrives(api, begin):
 
 
 @pytest.mark.parametrize(
-    ("stored_at", "made_at", "wins"),
+    ("stored_ago", "made_ago", "wins"),
     [
-        (90, 80, False),
-        (90, 90, True),
-        (100, None, True),
-        (500, 99, True),
-        (500, None, True),
-        (90, 1e12, True),
+        (10, 20, False),
+        (10, 10, True),
+        (0, None, True),
+        (-3600, 1, True),
+        (-3600, None, True),
+        (10, -1e9, True),
     ],
 )
-def test_no_wrong_clock_locks_a_blank_or_a_design(stored_at, made_at, wins):
-    def work(text, at):
-        times = {"a": at, "network": at} if at else {}
+def test_no_wrong_clock_locks_a_blank_or_a_design(stored_ago, made_ago, wins):
+    def work(text, ago):
+        times = {} if ago is None else {"a": now - ago, "network": now - ago}
         network = {"cells": [{"id": text, "kind": "sensor"}]}
         return DatedWork.model_validate({"answers": {"a": text}, "network": network, "made_at": times})
 
-    after = with_changes(work("old", stored_at), work("new", made_at), now=100)
+    now = time()
+    stored = work_of(SimpleNamespace(work=as_bytes(work("old", stored_ago))))
+    after = with_changes(stored, work("new", made_ago))
     assert {after.answers["a"], *after.network.ids} == {"new" if wins else "old"}
-    assert max(after.made_at.values()) <= 100
+    assert max(after.made_at.values()) <= time()

@@ -12,6 +12,7 @@ from neurode.explain.numbers import to_places
 from neurode.messages import Language
 from neurode.model.base import Natural, Part, Positive
 from neurode.settings import LIMITS
+from neurode.storage.keys import device_number
 from neurode.storage.records import Assignment, Handout, Headway, Room, Seat
 from neurode.teaching.answers import number_in
 from neurode.teaching.attempts import CommonSlip, marks_of
@@ -77,14 +78,14 @@ class Bar(TypedDict):
 
 
 class SeatOnBoard(TypedDict):
-    """`is_asked_for` says that somebody wants to go on in this seat from another device."""
+    """`asked_by` is the number on the screen of another device that asks for this seat."""
 
     id: str
     name: str
     student_number: str
     is_online: bool
     is_following: bool
-    is_asked_for: bool
+    asked_by: NotRequired[str]
     progress: NotRequired[Headway]
 
 
@@ -166,9 +167,10 @@ def board_of(
                 "student_number": seat.student_number,
                 "is_online": is_online,
                 "is_following": seat.left_at_call != state["calls"],
-                "is_asked_for": bool(seat.asking_hash),
             }
         )
+        if seat.asking_hash:
+            listed[-1]["asked_by"] = device_number(seat.asking_hash)
         if seat.id in progress:
             listed[-1]["progress"] = progress[seat.id]
     return {

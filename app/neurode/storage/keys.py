@@ -39,6 +39,11 @@ def bare_number(student_number: str) -> str:
     return "".join(filter(str.isalnum, student_number.casefold()))
 
 
+def device_number(token_hash: str) -> str:
+    """Shown on a device that asks for a seat and on the board, so that the teacher admits the right one."""
+    return f"{int(token_hash, 16) % 10_000:04}"
+
+
 def hash_of(token: str) -> str:
     """A token is too random for a slow hash to add anything."""
     return sha256(token.encode()).hexdigest()

@@ -1,5 +1,6 @@
 """Telling a student who comes back from one who is new."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Protocol, TypeVar
 
@@ -35,6 +36,17 @@ def earlier_of(known: Sequence[_Known], student: Named) -> _Known | None:
     return next(
         (each for is_same in (same_number, same_name) for each in known if is_same(each, student)), None
     )
+
+
+def could_be(known: Sequence[_Known], student: Named) -> list[_Known]:
+    """Without a number to go by, that is everyone whom `free_name` made of this name."""
+    return [each for each in known if same_number(each, student)] or [
+        each for each in known if is_named_after(each, student) and not numbers_differ(each, student)
+    ]
+
+
+def is_named_after(known: Named, student: Named) -> bool:
+    return bool(re.fullmatch(rf"{re.escape(student.name.casefold())}( \(\d+\))?", known.name.casefold()))
 
 
 def free_name(name: str, taken: Collection[str]) -> str:

@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select
 from neurode.problems import Problem
 from neurode.settings import LIMITS
 from neurode.storage.database import Database
-from neurode.storage.keys import may_be_id, new_id
-from neurode.storage.namesakes import Named, earlier_of, free_name, numbers_differ, same_name, same_number
+from neurode.storage.keys import device_number, may_be_id, new_id
+from neurode.storage.namesakes import Named, could_be, free_name, is_named_after, same_number
 from neurode.storage.quota import BYTES_PER_ROW, check_work_size
 from neurode.storage.records import Room, RoomState, Seat
 from neurode.storage.rooms import change_room, find_room, grow_room, is_room, open_room, put_file
@@ -32,13 +32,14 @@ def _of_room(connection: Connection, room_id: str) -> list[Seat]:
     return [Seat(*row) for row in connection.execute(query)]
 
 
-def _note_asking(connection: Connection, seat_id: str, token_hash: str | None) -> None:
-    connection.execute(update(seats).where(seats.c.id == seat_id).values(asking_hash=token_hash))
+def _drop_asking(connection: Connection, room_id: str, token_hash: str) -> None:
+    asked = update(seats).where(seats.c.room_id == room_id, seats.c.asking_hash == token_hash)
+    connection.execute(asked.values(asking_hash=None))
 
 
 def _add(connection: Connection, room: Room, student: Named, token_hash: str, names: list[str]) -> Seat:
-    if room.state["is_locked"]:
-        raise Problem("room_is_locked", status=409)
+    if room.state["is_closed"] or room.state["is_locked"]:
+        raise Problem("room_is_closed" if room.state["is_closed"] else "room_is_locked", status=409)
     if len(names) >= LIMITS.max_seats:
         raise Problem("no_seat_left", status=409, limit=LIMITS.max_seats)
     seat = Seat(new_id(), room.id, free_name(student.name, names), student.student_number, token_hash, time())
@@ -64,31 +65,34 @@ class Seats:
                 if known.room_id != room.id:
                     raise Problem("pass_in_use", status=409)
                 return known, False
-            if room.state["is_closed"]:
-                raise Problem("room_is_closed", status=409)
-            taken = _of_room(connection, room.id)
-            for asked in (each for each in taken if each.asking_hash == token_hash):
-                _note_asking(connection, asked.id, None)
-            if earlier := earlier_of([each for each in taken if not numbers_differ(each, student)], student):
-                has_sheet = connection.scalar(select(exists().where(attempts.c.seat_id == earlier.id)))
-                if has_sheet or same_number(earlier, student):
-                    _note_asking(connection, earlier.id, token_hash)
-                    return earlier, same_name(earlier, student) and not (has_sheet or room.state["is_locked"])
+            taken, is_shut = _of_room(connection, room.id), room.state["is_locked"] or room.state["is_closed"]
+            _drop_asking(connection, room.id, token_hash)
+            if earlier := could_be(taken, student):
+                first, ids = earlier[0], [each.id for each in earlier]
+                is_guarded = is_shut or connection.scalar(select(exists().where(attempts.c.seat_id.in_(ids))))
+                if is_guarded or same_number(first, student):
+                    connection.execute(
+                        update(seats).where(seats.c.id.in_(ids)).values(asking_hash=token_hash)
+                    )
+                    return first, not is_guarded and is_named_after(first, student)
             return _add(connection, room, student, token_hash, [each.name for each in taken]), False
 
-    def move(self, room_id: str, seat_id: str) -> Room:
-        """To the device that asked for it last. The one that had it is then out of the room."""
+    def move(self, room_id: str, seat_id: str, device: str) -> Room:
+        """To the device that asks for it. The one that had it loses the room, and the keys to its sheets."""
 
         def edit(connection: Connection, state: RoomState) -> None:
             asking = connection.scalar(select(seats.c.asking_hash).where(_is_seat(room_id, seat_id)))
-            if not asking or _with_pass(connection, asking):
+            if not asking or device_number(asking) != device or _with_pass(connection, asking):
                 raise Problem("seat_not_asked_for", status=409)
-            connection.execute(
-                update(seats).where(seats.c.id == seat_id).values(token_hash=asking, asking_hash=None)
-            )
+            _drop_asking(connection, room_id, asking)
+            connection.execute(update(seats).where(seats.c.id == seat_id).values(token_hash=asking))
+            for attempt in connection.scalars(
+                select(attempts.c.id).where(attempts.c.seat_id == seat_id)
+            ).all():
+                connection.execute(update(attempts).where(attempts.c.id == attempt).values(id=new_id()))
             state["removals"] += 1
 
-        return change_room(self._database, room_id, edit)
+        return change_room(self._database, room_id, edit, if_closed=True)
 
     def remove(self, room_id: str, seat_id: str) -> Room:
         def edit(connection: Connection, state: RoomState) -> None:

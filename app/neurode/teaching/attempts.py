@@ -3,6 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Iterable
+from time import time
 from typing import Annotated, Any, NotRequired
 
 from pydantic import AfterValidator, Field
@@ -93,7 +94,11 @@ def paper_for(assignment: Assignment, attempt: Attempt, reader: Reader, deadline
 
 
 def work_of(attempt: Attempt) -> DatedWork:
-    return checked(DatedWork, from_json(attempt.work))
+    """A time that lies ahead only shows that the server's clock has been put back, so it is left out."""
+    written, now = from_json(attempt.work), time()
+    if "made_at" in written:
+        written["made_at"] = {name: at for name, at in written["made_at"].items() if at <= now}
+    return checked(DatedWork, written)
 
 
 def progress_of(marking: Marking, paper: Paper) -> Headway:
@@ -120,12 +125,12 @@ def new_attempt(assignment: Assignment, student: Student | Seat, deadline: Deadl
     return Attempt(new_id(), seat_id, student.name, student.student_number, seed, 0, progress, b"{}", numbers)
 
 
-def with_changes(before: DatedWork, changes: DatedWork, now: float) -> DatedWork:
+def with_changes(before: DatedWork, changes: DatedWork) -> DatedWork:
     """What was written last counts, in whatever order the saves of a student's devices arrive."""
+    now = time()
     named = [*changes.answers, "network"] if changes.network else changes.answers
     made_at = {name: min(changes.made_at.get(name, now), now) for name in named}
-    # A time that lies ahead only shows that the server's clock has been put back.
-    newer = {name: at for name, at in made_at.items() if not at < before.made_at.get(name, at) <= now}
+    newer = {name: at for name, at in made_at.items() if at >= before.made_at.get(name, at)}
     keys: dict[str, Any] = {
         "answers": before.answers
         | {blank: text for blank, text in changes.answers.items() if blank in newer},

@@ -89,7 +89,7 @@ def reversed_error(part: Any, _: Place) -> Any:
 def target_for_error(part: Any, place: Place) -> Any:
     """Fausett's rule. With outputs of ±1, t is half of t − o wherever the two differ."""
     synapse = place.working.key.owner
-    if not isinstance(synapse, int) or not _swapped(part, "target"):
+    if not isinstance(synapse, int) or not _swapped(part, "target") or _name(part["args"][1]) != "value":
         return None
     is_bipolar = place.network.neurons[place.network.ends(synapse)[1]].activation.kind == "sign"
     return apply("divide", part, 2) if is_bipolar else None

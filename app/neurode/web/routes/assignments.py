@@ -237,7 +237,7 @@ async def patch_attempt(
     def look(
         assignment: Assignment, attempt: Attempt, paper: Paper
     ) -> tuple[Assignment, Attempt, bytes, Standing, Headway]:
-        work = attempts.with_changes(attempts.work_of(attempt), content, time())
+        work = attempts.with_changes(attempts.work_of(attempt), content)
         return assignment, attempt, attempts.as_bytes(work), *attempts.standing_of(assignment, paper, work)
 
     async def save() -> Standing | None:

@@ -239,9 +239,9 @@ async def delete_seat(shelf: TheShelf, room: RoomId, seat: str) -> Response:
 @router.post(
     "/rooms/{room}/seats/{seat}/move", response_model=RoomSummary, summary="Let a seat change device"
 )
-async def move_seat(shelf: TheShelf, room: RoomId, seat: str) -> Response:
-    """The pass that last asked for it in `join` becomes its pass."""
-    return await _changed(shelf, room, lambda store: store.seats.move(room, seat), SEATS_TOPIC)
+async def move_seat(shelf: TheShelf, room: RoomId, seat: str, device: str) -> Response:
+    """`device` is the seat's `asked_by` on the board."""
+    return await _changed(shelf, room, lambda store: store.seats.move(room, seat, device), SEATS_TOPIC)
 
 
 @router.get("/rooms/{room}/seats/{seat}/document", response_model=Document, summary="A student's own network")

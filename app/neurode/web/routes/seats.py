@@ -16,7 +16,7 @@ from neurode.explain.markup import printable
 from neurode.model.base import Natural, Part
 from neurode.operations.reading import checked
 from neurode.problems import Problem
-from neurode.storage.keys import hash_of, may_be_id, new_token
+from neurode.storage.keys import device_number, hash_of, may_be_id, new_token
 from neurode.storage.records import Seat
 from neurode.teaching.answers import number_in
 from neurode.teaching.attempts import Student, as_bytes
@@ -84,9 +84,9 @@ async def _seat_for(shelf: Shelf, room_id: str, student: Student, token_hash: st
         lambda store: store.seats.join(room_id, student, token_hash), board_topic(room_id)
     )
     if may_move:
-        await move_seat(shelf, room_id, seat.id)
+        await move_seat(shelf, room_id, seat.id, device_number(token_hash))
     elif seat.token_hash != token_hash:
-        raise Problem("seat_is_taken", status=409)
+        raise Problem("seat_is_taken", status=409, device=device_number(token_hash))
     return seat
 
 
