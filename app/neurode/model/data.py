@@ -34,7 +34,7 @@ def _count_values(table: object) -> int:
 
 
 @contextmanager
-def without_collecting() -> Iterator[None]:
+def _without_collecting() -> Iterator[None]:
     """Each row becomes a list, and the garbage collector would walk them all again and again."""
     was_on = gc.isenabled()
     gc.disable()
@@ -49,7 +49,7 @@ def _admit(table: object, validate: ValidatorFunctionWrapHandler) -> object:
     """Keep a sound NumPy matrix as it is, so that callers in Python pay for no copy."""
     refuse_above(LIMITS.max_data_values, "too_much_data", _count_values(table))
     if not isinstance(table, np.ndarray):
-        with without_collecting():
+        with _without_collecting():
             return validate(table)
     if table.ndim == 2 and table.dtype.kind in "fiu" and np.count_nonzero(np.isfinite(table)) == table.size:
         return np.ascontiguousarray(table, dtype=np.float64)

@@ -10,11 +10,10 @@ from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import ValidationError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from neurode.data.reading.formats import file_too_large
 from neurode.document import Document
-from neurode.operations.reading import parsed
 from neurode.problems import Problem
 from neurode.settings import LIMITS
 from neurode.web.calls import take_turn
@@ -86,7 +85,8 @@ class JsonRequest(Request):
 
     def _parse(self) -> object:
         try:
-            return parsed(self._body)
+            # NaN passes here so that validation can say where it stands.
+            return from_json(self._body, allow_inf_nan=True)
         except ValueError as error:
             code = "too_deep" if "recursion limit" in str(error) else "bad_json"
             raise Problem(

@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, Request
+from pydantic_core import from_json
 
 from neurode.document import Document
 from neurode.model.data import Data
 from neurode.operations.editing import Draft
-from neurode.operations.reading import checked, parsed
+from neurode.operations.reading import checked
 from neurode.problems import Problem
 from neurode.settings import Settings
 from neurode.storage.announcements import Announcements
@@ -61,7 +62,7 @@ def as_content(document: Document) -> Content:
 
 def _edited(edit: Callable[[Draft], None], read: Reader) -> Content:
     before = read(None, False).content
-    draft = Draft(parsed(before.body), lambda: parsed(read(None, True).content.data or b"null"))
+    draft = Draft(from_json(before.body), lambda: from_json(read(None, True).content.data or b"null"))
     edit(draft)
     after = as_content(draft.finish())
     return after if draft.touches_data else after._replace(data_digest=before.data_digest)
@@ -165,11 +166,11 @@ class Shelf:
             if known := self._kept.document((network_id, number, with_data)):
                 return number, known
             number, content = store.networks.read(network_id, version, with_data=False)
-            written: dict[str, Any] = parsed(content.body)
+            written: dict[str, Any] = from_json(content.body)
             if with_data and (digest := content.data_digest):
                 if (data := self._kept.data(digest)) is None:
                     stored = store.networks.read(network_id, number).content.data
-                    data = self._kept.keep_data(digest, checked(Data, parsed(stored or b"")))
+                    data = self._kept.keep_data(digest, checked(Data, from_json(stored or b"")))
                 written["data"] = data
             document = checked(Document, written)
             self._kept.keep_document((network_id, number, with_data), document, len(content.body))
