@@ -8,7 +8,7 @@ import { Menu, MenuItem } from "../widgets/containers";
 import { IconButton } from "../widgets/icons";
 import { isConnected } from "./events";
 import { isSittingExam, isTeacher, ownSeat, room } from "./room";
-import { breakAway, comeBack, isFollowing, leaveRoom, openAssignment } from "./student";
+import { breakAway, comeBack, isWatching, leaveRoom, openAssignment } from "./student";
 import { board, here, hosting } from "./teacher";
 
 const Action = ({ label, onClick, isMain }: { label: string; onClick: () => unknown; isMain?: boolean }) => (
@@ -85,12 +85,11 @@ function Exercises() {
 }
 
 function StudentBar({ name }: { name: string }) {
-  const isWatching = isFollowing.value && !isTaskShown.value;
   const isOpen = !!room.value && !room.value.is_closed;
   const doing =
     isSittingExam.value || heldByExam.value
       ? "room.exam"
-      : isWatching
+      : isWatching.value
         ? "room.following"
         : "room.on_your_own";
   const state = !isConnected.value || !room.value ? "room.connecting" : isOpen ? doing : "room.closed";
@@ -102,7 +101,7 @@ function StudentBar({ name }: { name: string }) {
       </span>
       {!room.value?.question && !isTaskShown.value && <Exercises />}
       {isFree &&
-        (isWatching ? (
+        (isWatching.value ? (
           <Action label={t("room.try_it")} onClick={breakAway} />
         ) : (
           <Action label={t("room.come_back")} onClick={comeBack} isMain />

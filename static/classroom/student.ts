@@ -29,9 +29,7 @@ const seats = remembered<Schemas["Joined"][]>("localStorage", "neurode.seats", [
 /** Kept until it has a seat, since a reply may be lost, and the teacher may yet allow this very token. */
 const joining = remembered<{ who: string; token: string } | null>("localStorage", "neurode.joining", null);
 
-export const isFollowing = computed(
-  () => !!ownSeat.value && !!room.value && leftAtCall.value !== room.value.calls,
-);
+const isFollowing = computed(() => !!ownSeat.value && !!room.value && leftAtCall.value !== room.value.calls);
 
 const newToken = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(20)), (byte) => byte.toString(16).padStart(2, "0")).join(
@@ -99,7 +97,7 @@ export const openAssignment = (assignment: string): Promise<boolean> =>
 let copied: { digest: string; doc: Doc; place: string } | null = null;
 let isCopying = false;
 const placeNow = () => `${cursor.value.step} ${cursor.value.part?.count}`;
-const isWatching = computed(() => isFollowing.value && !isTaskShown.value);
+export const isWatching = computed(() => isFollowing.value && !isTaskShown.value);
 
 async function copyPlace({ step = 0, part, edited, inputs, weights }: Schemas["Place"]): Promise<void> {
   pause();
@@ -201,7 +199,7 @@ export function attend(): void {
       taskNews.value++;
     });
   });
-  const isAway = computed(() => !!room.value && !!ownSeat.value && (!isFollowing.value || isTaskShown.value));
+  const isAway = computed(() => !!room.value && !!ownSeat.value && !isWatching.value);
   // A tab that is only opened, while the student works in another, has nothing to report.
   const asOpened = leftAtCall.peek() === null ? undefined : doc.peek();
   let wasAway = false;

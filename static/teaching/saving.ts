@@ -2,6 +2,7 @@
 
 import { effect, signal } from "@preact/signals";
 import { api, call, problemOf, serverState } from "../api/client";
+import { keyOf } from "../api/large";
 import type { Schemas } from "../api/types";
 import { notify } from "../state/notices";
 import { remembered } from "../state/storage";
@@ -74,7 +75,7 @@ export function latestOf(id: string, stored: Schemas["DatedWork"] = {}) {
 
 function acknowledge(id: string, sent: Entries): void {
   const newer = Object.entries(unsent.peek()[id] ?? {}).filter(
-    ([name, entry]) => JSON.stringify(sent[name]) !== JSON.stringify(entry),
+    ([name, entry]) => keyOf(sent[name]) !== keyOf(entry),
   );
   const others = without(unsent.peek(), id);
   unsent.value = newer.length ? { ...others, [id]: Object.fromEntries(newer) } : others;

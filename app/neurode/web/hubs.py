@@ -62,10 +62,8 @@ class _Hub:
 
     async def _sight(self) -> None:
         if monotonic() > self._next_sighting:
-            self._next_sighting, present = (
-                monotonic() + SECONDS_BETWEEN_SIGHTINGS - 1,
-                [seat_id for seat_id, _ in self.streams],
-            )
+            self._next_sighting = monotonic() + SECONDS_BETWEEN_SIGHTINGS - 1
+            present = [seat_id for seat_id, _ in self.streams]
             await self._shelf.write(lambda store: store.seats.see(present))
 
     async def _watch(self) -> None:
