@@ -22,7 +22,17 @@ from neurode.engine.graph import (
     GraphArrays,
 )
 from neurode.engine.jit import helper
-from neurode.engine.machine import LANES, Pointer, aligned_zeros, any_between, load, offset, pointer, store
+from neurode.engine.machine import (
+    LANES,
+    Pointer,
+    aligned_zeros,
+    any_between,
+    load,
+    offset,
+    pointer,
+    seldom,
+    store,
+)
 from neurode.engine.products import TILE_COLUMNS, Matrix, multiply
 from neurode.engine.state import (
     BATCH_FILL,
@@ -96,7 +106,7 @@ class _Room(NamedTuple):
     deltas: Pointer
     sizes: Pointer
     rows: Pointer
-    """The values again: by example, then by slot, with the sensors on a cache line."""
+    """The sources' values again: by example, then by slot, with the sensors on a cache line."""
 
 
 @helper
@@ -148,17 +158,19 @@ def _pass_forward(job: Job, room: _Room, count: int) -> None:
             multiply(
                 nets, matrix, sources, end - first, span[LENGTH], count + -count % LANES, index > opening
             )
-        for slot in range(first, end):
-            shape = shape_at(graph.shapes, slot)
-            for lane in range(0, count, LANES):
-                place = slot * WIDTH + lane
-                if any_between(abs(load(offset(room.nets, place))), 0.0, _SUSPECT):
+        for lane in range(0, count, LANES):
+            for slot in range(first, end):
+                if seldom(any_between(abs(load(offset(room.nets, slot * WIDTH + lane))), 0.0, _SUSPECT)):
                     _settle_nets(graph, weights, room, slot, lane)
+            sizes = load(offset(room.sizes, lane))
+            for slot in range(first, end):
+                place, shape = slot * WIDTH + lane, shape_at(graph.shapes, slot)
                 net = load(offset(room.nets, place))
                 store(offset(room.values, place), smooth(shape, net))
-                store(offset(room.sizes, lane), load(offset(room.sizes, lane)) + abs(net))
+                sizes = sizes + abs(net)
                 store(offset(room.pulls, place), net * 0.0)
                 store(offset(room.deltas, place), net * 0.0)
+            store(offset(room.sizes, lane), sizes)
 
 
 @helper
@@ -221,7 +233,8 @@ def _gather(job: Job, room: _Room, count: int, totals: Pointer, adds: bool) -> N
             span, source, stride = _span_of(graph, index, first, end - first)
             if not span[FROZEN]:
                 sums = Matrix(offset(totals, span[FIRST_WEIGHT]), stride, 1)
-                sources = Matrix(offset(room.rows, source), row_stride, 1)
+                ones, rows = Matrix(room.values, 0, 1), Matrix(offset(room.rows, source), row_stride, 1)
+                sources = ones if source < graph.first_sensor else rows
                 multiply(sums, factors, sources, end - first, count, span[LENGTH], adds)
 
 
@@ -241,10 +254,12 @@ def _take_inputs(job: Job, room: _Room, first: int, count: int) -> None:
 
 
 @helper
-def _copy_to_rows(job: Job, room: _Room, first: int, end: int, count: int) -> None:
-    for slot in range(first, end):
+def _copy_to_rows(job: Job, room: _Room, count: int) -> None:
+    """The last sheet is nobody's source."""
+    bounds, row_stride = job.learning.options
+    for slot in range(job.graph.first_neuron, pointer(bounds)[len(bounds) - 2]):
         for lane in range(count):
-            room.rows[lane * job.learning.options.row_stride + slot] = room.values[slot * WIDTH + lane]
+            room.rows[lane * row_stride + slot] = room.values[slot * WIDTH + lane]
 
 
 @helper
@@ -259,13 +274,14 @@ def _leave_workings(job: Job, room: _Room) -> None:
 
 @helper
 def train_in_batches(job: Job, until: int) -> None:
-    graph, state, room = job.graph, job.state, _room_of(job)
+    state, room = job.state, _room_of(job)
     counters = state.counters
     while counters[STEP] < until and counters[STATUS] == RUNNING:
         count = min(WIDTH, open_stretch(job, until))
         first, error, done = counters[POSITION], state.totals[EPOCH_ERROR], 0
         _take_inputs(job, room, first, count)
         _pass_forward(job, room, count)
+        _copy_to_rows(job, room, count)
         while done < count:
             job.workings.example[0], _, targets = example_at(job, first + done)
             error = _compare_lane(job, room, done, targets, error)
@@ -275,8 +291,6 @@ def train_in_batches(job: Job, until: int) -> None:
         state.totals[EPOCH_ERROR] = error
         if job.learning.rate:
             _pass_back(job, room, count)
-            _copy_to_rows(job, room, 0, graph.first_sensor, count)
-            _copy_to_rows(job, room, graph.first_neuron, len(job.workings.deltas), count)
             _gather(job, room, count, pointer(state.accumulated), counters[BATCH_FILL] > 0)
             if count == 1:
                 _leave_workings(job, room)

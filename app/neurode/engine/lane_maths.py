@@ -25,10 +25,11 @@ def _split_exp(exponent: Lanes) -> tuple[Lanes, Lanes]:
     """A power of two p and a small q, with e^exponent = p·(1 + q)."""
     twos = rounded(exponent * _LOG2_E)
     rest = fused(twos, -_LN2_LOW, fused(twos, -_LN2_HIGH, exponent))
-    series = spread(_TAYLOR[0])
-    for term in range(1, len(_TAYLOR)):
-        series = fused(series, rest, _TAYLOR[term])
-    return power_of_two(twos), fused(series * rest, rest, rest)
+    # Two chains of half the length, since each link waits for the one before.
+    square, odd, even = rest * rest, spread(_TAYLOR[0]), spread(_TAYLOR[1])
+    for term in range(2, len(_TAYLOR), 2):
+        odd, even = fused(odd, square, _TAYLOR[term]), fused(even, square, _TAYLOR[term + 1])
+    return power_of_two(twos), fused(fused(odd, rest, even), square, rest)
 
 
 def _exp(exponent: Lanes) -> Lanes:

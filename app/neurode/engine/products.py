@@ -6,7 +6,7 @@ entries nor on where the chain is cut. BLAS promises no such thing, and a single
 
 from typing import NamedTuple
 
-from neurode.engine.jit import helper, routine
+from neurode.engine.jit import exact_helper, helper, routine
 from neurode.engine.machine import (
     HAS_WIDE_REGISTERS,
     LANES,
@@ -16,12 +16,15 @@ from neurode.engine.machine import (
     load,
     load_first,
     offset,
+    spread,
     store_first,
 )
 
 _TILE_ROWS, TILE_COLUMNS = 4, 2 * LANES if HAS_WIDE_REGISTERS else LANES
 """A tile's sums have to fit the registers. In a narrow tile, the compiler drops each pair's second half."""
 _DEPTH_IN_CACHE = 128
+_MOST_UNTILED = 48
+"""Up to so many multiply-adds on lanes, setting up tiles costs more than they save."""
 
 
 class Matrix(NamedTuple):
@@ -48,10 +51,9 @@ def _add_multiple(sums: tuple[Lanes, Lanes], factor: float, pair: tuple[Lanes, L
 
 
 @routine
-def multiply(
+def _multiply_in_tiles(
     out: Matrix, left: Matrix, right: Matrix, rows: int, depth: int, columns: int, adds: bool
 ) -> None:
-    """Set `out` to left·right, or add that to it. The rows of `right` are read in whole tiles."""
     for first in range(0, depth, _DEPTH_IN_CACHE):
         for row in range(0, rows, _TILE_ROWS):
             # Past the last row, the last one is simply computed again.
@@ -75,3 +77,23 @@ def multiply(
                 _store_pair(offset(corner, tile[1] * out.row_stride), b, count)
                 _store_pair(offset(corner, tile[2] * out.row_stride), c, count)
                 _store_pair(offset(corner, tile[3] * out.row_stride), d, count)
+
+
+@exact_helper
+def multiply(
+    out: Matrix, left: Matrix, right: Matrix, rows: int, depth: int, columns: int, adds: bool
+) -> None:
+    """Set `out` to left·right, or add that to it. The rows of `right` are read in whole tiles."""
+    if rows * depth * -(-columns // LANES) > _MOST_UNTILED:
+        _multiply_in_tiles(out, left, right, rows, depth, columns, adds)
+        return
+    for column in range(0, columns, LANES):
+        count = columns - column
+        for row in range(rows):
+            start = offset(out.start, row * out.row_stride + column)
+            factors = offset(left.start, row * left.row_stride)
+            sums = load_first(start, count) if adds else spread(0.0)
+            for link in range(depth):
+                terms = load(offset(right.start, link * right.row_stride + column))
+                sums = fused(terms, factors[link * left.column_stride], sums)
+            store_first(start, sums, count)
