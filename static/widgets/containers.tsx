@@ -164,6 +164,18 @@ export function Tabs<Name extends string>({ label, open, panels, class: extra }:
   );
 }
 
+/** scrollIntoView would move the whole page on a phone. */
+function scrollToCurrent(box: HTMLElement): void {
+  const item = box.querySelector("[aria-current=true]");
+  if (!item) return;
+  const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
+  const head = item.closest("table")?.tHead?.offsetHeight ?? 0;
+  const ahead = item.tagName === "TR" ? inner.height : 0;
+  const [above, below] = [outer.top + head - inner.top, inner.bottom + ahead - outer.bottom];
+  if (above > 0) box.scrollTop -= above;
+  else if (below > 0) box.scrollTop += Math.min(below, -above);
+}
+
 /** A region that scrolls by keyboard too, and keeps its current item (`aria-current`) in sight. */
 export function Scrolls({
   label,
@@ -176,16 +188,13 @@ export function Scrolls({
 }) {
   const region = useRef<HTMLElement>(null);
   useEffect(() => {
-    const [box, item] = [region.current, region.current?.querySelector("[aria-current=true]")];
-    if (!box || !item) return;
-    // scrollIntoView would move the whole page on a phone.
-    const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
-    const head = item.closest("table")?.tHead?.offsetHeight ?? 0;
-    const ahead = item.tagName === "TR" ? inner.height : 0;
-    const [above, below] = [outer.top + head - inner.top, inner.bottom + ahead - outer.bottom];
-    if (above > 0) box.scrollTop -= above;
-    else if (below > 0) box.scrollTop += Math.min(below, -above);
-  }, [follows, isPresenting.value]);
+    const box = region.current;
+    if (!box) return;
+    // It reports once at the start too, when the layout is there to be read at no cost.
+    const sizes = new ResizeObserver(() => scrollToCurrent(box));
+    sizes.observe(box);
+    return () => sizes.disconnect();
+  }, [follows]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard cannot scroll it otherwise
     <section ref={region} class="scrolls" aria-label={label} tabIndex={0}>
