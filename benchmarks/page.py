@@ -20,25 +20,31 @@ from scripts.chromium import CLASSROOM_HOST, chromium
 from scripts.local_server import local_server
 
 # From an action to the first frame that has been painted with its step.
+TIME_UNTIL_PAINTED = """async (act, isThere) => {
+    const began = performance.now();
+    act();
+    do {
+        await new Promise(requestAnimationFrame);
+        if (performance.now() - began > 30000) throw new Error(`never saw ${isThere}`);
+    } while (!isThere());
+    await new Promise((painted) => setTimeout(painted));
+    return performance.now() - began;
+}"""
 TIME_STEPS = """async ([how, steps]) => {
+    const timed = TIME_UNTIL_PAINTED;
     const status = () => document.querySelector(".status")?.textContent ?? "";
     const slider = document.querySelector("[type=range]"), times = [];
-    function inTime(began) {
-        if (performance.now() - began > 30000) throw new Error(`stuck at ${status()}`);
-        return true;
-    }
-    for (const step of steps) {
-        const began = performance.now();
+    function goTo(step) {
         if (how !== "jump") document.querySelector(`.control.${how}`).click();
         else { slider.value = step; slider.dispatchEvent(new Event("input")); }
-        do await new Promise(requestAnimationFrame);
-        while (!status().startsWith(`step ${step.toLocaleString("en")} `) && inTime(began));
-        await new Promise((painted) => setTimeout(painted));
-        times.push(performance.now() - began);
+    }
+    for (const step of steps) {
+        const isThere = () => status().startsWith(`step ${step.toLocaleString("en")} `);
+        times.push(await timed(() => goTo(step), isThere));
         await new Promise((rested) => setTimeout(rested, 100 + 17 * Math.random()));
     }
     return times;
-}"""
+}""".replace("TIME_UNTIL_PAINTED", TIME_UNTIL_PAINTED)
 
 # The moments at which the diagram is drawn anew while the run plays.
 _TIME_FRAMES = """async ([control, seconds]) => {

@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, Page
 from pydantic_core import from_json
 
 import neurode
-from benchmarks.page import TIME_STEPS, blank_page, opened
+from benchmarks.page import TIME_STEPS, TIME_UNTIL_PAINTED, blank_page, opened
 from benchmarks.timing import duration, heading, once, race, row
 from benchmarks.ways import Bench, as_json
 from neurode.exports.formats import FORMATS, FormatName
@@ -26,16 +26,10 @@ Written = dict[str, Any]
 _WORDS = from_json(Path(__file__).parents[1].joinpath("static/locales/en/saved.json").read_bytes())
 
 # From a click to the first frame that has been painted with its outcome.
-_TIME_CLICK = """async (button, outcome) => {
-    const began = performance.now();
-    if (document.querySelector(outcome)) throw new Error(`${outcome} is there already`);
-    button.click();
-    do await new Promise(requestAnimationFrame);
-    while (!document.querySelector(outcome) && performance.now() - began < 30000);
-    if (!document.querySelector(outcome)) throw new Error(`${outcome} did not come`);
-    await new Promise((painted) => setTimeout(painted));
-    return performance.now() - began;
-}"""
+_TIME_CLICK = f"""(button, outcome) => {{
+    if (document.querySelector(outcome)) throw new Error(`${{outcome}} is there already`);
+    return ({TIME_UNTIL_PAINTED})(() => button.click(), () => document.querySelector(outcome));
+}}"""
 # A practice as the page keeps it, so that a reload opens it with its answers.
 _TAKE_UP = """([exercise, answers]) => {
     sessionStorage["neurode.task"] = JSON.stringify({ id: "timed", exercise });
