@@ -17,6 +17,7 @@ import { language, theme } from "./state/preferences";
 import { followSaved, keepOrigin } from "./state/saved";
 import { isEmbedded, isPresenting } from "./state/view";
 import { doc } from "./state/work";
+import { followDesign } from "./teaching/design";
 import { followTask } from "./teaching/task";
 import { titleOf } from "./text/catalogue";
 import { listenForKeysAndFiles } from "./tools/shortcuts";
@@ -57,6 +58,7 @@ render(isEmbedded ? <Embedded /> : <Workbench />, document.getElementById("workb
 if (!isEmbedded) {
   listenForKeysAndFiles();
   followTask();
+  followDesign();
   teach();
   attend();
 }

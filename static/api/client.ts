@@ -9,9 +9,12 @@ const RETRY_MS = 500;
 const MOST_ATTEMPTS = 40;
 const LATE_MS = 1000;
 const EXAM_RETRY_MS = 4000;
+const SHORT_CALL_MS = 15_000;
 const WAITED_OUT = ["server_is_busy", "share_is_spent"];
 /** Uneven, so that a whole class does not come back at the same instant. */
 export const rest = (ms = RETRY_MS) => new Promise((resume) => setTimeout(resume, ms * (1 + Math.random())));
+/** For a call that takes no time, and would wait for minutes on a connection that has died quietly. */
+export const inTime = () => ({ signal: AbortSignal.timeout(SHORT_CALL_MS) });
 
 const client = createClient<paths>({ baseUrl: new URL(".", document.baseURI).href });
 /** A teacher's key or a seat's token. In a classroom it says whose share a call comes out of. */
@@ -29,7 +32,8 @@ export const announceEndOfExam = () => examNews.dispatchEvent(new Event("end"));
 const endOfExam = () => new Promise((resume) => examNews.addEventListener("end", resume, { once: true }));
 client.use({
   onRequest({ request }) {
-    if (pass.peek()) request.headers.set("Neurode-Pass", pass.peek() ?? "");
+    const own = request.headers.get("Neurode-Pass") ?? pass.peek();
+    if (own) request.headers.set("Neurode-Pass", own);
   },
 });
 export const api = { ...client, POST: withKeptData(client.POST) };
@@ -48,7 +52,7 @@ let watching: Promise<void> | null = null;
 export function untilReady(): Promise<void> {
   watching ??= (async () => {
     for (;;) {
-      const health = await api.GET("/healthz").catch(() => null);
+      const health = await api.GET("/healthz", inTime()).catch(() => null);
       serverState.value = health?.data?.kernels ?? "away";
       if (health?.data)
         [isClassroom.value, isCompiling] = [health.data.is_classroom, health.data.is_compiling];

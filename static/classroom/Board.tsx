@@ -6,6 +6,7 @@ import type { Schemas } from "../api/types";
 import { openTrusted, reporting } from "../state/opening";
 import { openDialog, showDialog } from "../state/view";
 import { CommonSlips, MarkFiles, release } from "../teaching/Assignments";
+import type { Student as Named } from "../teaching/BeginAttempt";
 import { t } from "../text/catalogue";
 import { closeDialog, Dialog, Remark } from "../widgets/containers";
 import { Check } from "../widgets/fields";
@@ -26,8 +27,36 @@ const showsMarks = computed(
   () => !isHeldBack.value || marksShownFor.value === board.value?.room.assignment?.id,
 );
 
+const inFull = ({ name, student_number }: Named) => [name, student_number].filter(Boolean).join(" · ");
+
+function SeatRequest({ seat, asker }: { seat: Schemas["SeatOnBoard"]; asker: Schemas["Asker"] }) {
+  const { device } = asker;
+  const options = { params: { ...ofSeat(seat.id).params, query: { device } } };
+  const question = [
+    t("board.confirm_move", { name: inFull(seat), device }),
+    inFull(asker).toLowerCase() !== inFull(seat).toLowerCase() &&
+      t("board.asked_as", { name: inFull(asker) }),
+    seat.is_online && t("board.still_connected"),
+  ];
+  const allow = () =>
+    confirm(question.filter(Boolean).join("\n\n")) &&
+    reporting(() => call(() => api.POST("/api/v1/rooms/{room}/seats/{seat}/move", options)));
+  const decline = () =>
+    reporting(() => call(() => api.DELETE("/api/v1/rooms/{room}/seats/{seat}/move", options)));
+  return (
+    <div class="actions">
+      <button type="button" class="primary" onClick={allow}>
+        {t("board.move", { device })}
+      </button>
+      <button type="button" class="link" onClick={decline}>
+        {t("board.decline")}
+      </button>
+    </div>
+  );
+}
+
 function Student({ seat, number }: { seat: Schemas["SeatOnBoard"]; number: number }) {
-  const { id, is_online, is_following, progress, asked_by: device } = seat;
+  const { id, is_online, is_following, progress, asked_by } = seat;
   const name = hidesNames.value ? t("board.student", { number }) : seat.name;
   const project = () =>
     reporting(async () => {
@@ -38,16 +67,6 @@ function Student({ seat, number }: { seat: Schemas["SeatOnBoard"]; number: numbe
   const remove = () =>
     confirm(t("board.confirm_remove", { name })) &&
     reporting(() => call(() => api.DELETE("/api/v1/rooms/{room}/seats/{seat}", ofSeat(id))));
-  const move = () =>
-    device &&
-    confirm(t("board.confirm_move", { name, device })) &&
-    reporting(() =>
-      call(() =>
-        api.POST("/api/v1/rooms/{room}/seats/{seat}/move", {
-          params: { ...ofSeat(id).params, query: { device } },
-        }),
-      ),
-    );
   const doing = !is_online ? "board.offline" : is_following ? "board.following" : "board.away";
   return (
     <li class={is_online ? "" : "offline"}>
@@ -68,11 +87,7 @@ function Student({ seat, number }: { seat: Schemas["SeatOnBoard"]; number: numbe
             ? `✗ ${progress.first_wrong}`
             : (!progress || !is_online) && t(doing)}
         </small>
-        {device && (
-          <button type="button" class="primary" onClick={move}>
-            {t("board.move", { device })}
-          </button>
-        )}
+        {asked_by && <SeatRequest seat={seat} asker={asked_by} />}
       </div>
       <button type="button" class="link" aria-label={t("board.project", { name })} onClick={project}>
         {t("board.show")}

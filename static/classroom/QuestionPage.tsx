@@ -2,7 +2,7 @@
 
 import { effect, signal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { api, call, callFor } from "../api/client";
+import { api, call, callFor, inTime } from "../api/client";
 import { remote } from "../api/remote";
 import type { Schemas } from "../api/types";
 import { reporting } from "../state/opening";
@@ -19,12 +19,11 @@ import { board, here } from "./teacher";
 
 /** From 0. The teacher's page goes on to it afterwards. */
 export const askedStep = remembered<number | null>("sessionStorage", "neurode.asked", null);
-const unsent = remembered<(Schemas["Answer"] & { room: string }) | null>(
-  "localStorage",
-  "neurode.answer",
-  null,
-);
-const acknowledged = signal<Schemas["Answer"] | null>(null);
+/** With the seat's token, since students may take turns at one device. */
+type Given = Schemas["Answer"] & { token?: string };
+const unsent = remembered<Given | null>("localStorage", "neurode.answer", null);
+const acknowledged = signal<Given | null>(null);
+const isOwn = (given: Given | null): given is Given => !!given && given.token === ownSeat.value?.token;
 
 const question = remote(
   () => (room.value?.question ? { id: room.value.id, ...room.value.question, reader: reader.value } : null),
@@ -34,17 +33,18 @@ const question = remote(
 
 const send = coalesced(async () => {
   const waiting = unsent.peek();
-  if (!waiting) return;
-  const { room: id, ...body } = waiting;
+  if (!isOwn(waiting)) return;
+  const { token: _, ...body } = waiting;
+  const options = { ...inRoom(ownSeat.peek()?.room), body, headers: { "Neurode-Pass": waiting.token } };
   const isTaken = await reporting(() =>
-    callFor(() => api.PUT("/api/v1/rooms/{room}/answer", { ...inRoom(id), body })),
+    callFor(() => api.PUT("/api/v1/rooms/{room}/answer", { ...options, ...inTime() })),
   );
-  if (isTaken) acknowledged.value = body;
+  if (isTaken) acknowledged.value = waiting;
   if (unsent.peek() === waiting) unsent.value = null;
 });
 
 effect(() => {
-  if (unsent.value && unsent.value.room === ownSeat.value?.room) send();
+  if (isOwn(unsent.value)) send();
 });
 
 export const Bar = ({ share }: { share: number }) => <span class="share-bar" style={{ "--share": share }} />;
@@ -114,14 +114,14 @@ function Counting({ asked }: { asked: Schemas["OpenQuestion"] }) {
 }
 
 function Predicting({ asked }: { asked: Schemas["OpenQuestion"] }) {
-  const ofThis = (given: Schemas["Answer"] | null) =>
-    given?.question === asked.number ? given.answer : null;
+  const ofThis = (given: Given | null) =>
+    isOwn(given) && given.question === asked.number ? given.answer : null;
   const given = ofThis(acknowledged.value) ?? asked.own;
   const [typed, setTyped] = useState(ofThis(unsent.value) ?? given ?? "");
   const { box } = blankOf(asked);
   const submit = (event: Event) => {
     event.preventDefault();
-    unsent.value = { room: ownSeat.peek()?.room ?? "", question: asked.number, answer: typed };
+    unsent.value = { token: ownSeat.peek()?.token, question: asked.number, answer: typed };
   };
   return (
     <form onSubmit={submit}>

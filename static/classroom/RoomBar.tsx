@@ -109,7 +109,7 @@ function StudentBar({ name }: { name: string }) {
       <IconButton
         icon="close"
         label={t("room.leave")}
-        onClick={() => (!isOpen || confirm(t("room.confirm_leave"))) && leaveRoom()}
+        onClick={() => confirm(t("room.confirm_leave")) && leaveRoom()}
       />
     </>
   );

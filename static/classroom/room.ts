@@ -31,7 +31,8 @@ function readLink(): void {
   history.replaceState(null, "", location.pathname);
   prefersSeat.value = !key;
   if (key) [teacherKey.value, openDialog.value] = [key, "rooms"];
-  else if (seat.peek()?.room !== id) [invitedRoom.value, openDialog.value] = [id, "join"];
+  // Also where this browser has a seat, since it may have been passed on.
+  else [invitedRoom.value, openDialog.value] = [id, "join"];
 }
 
 export function takePass(): void {

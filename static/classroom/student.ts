@@ -12,7 +12,8 @@ import { openDialog } from "../state/view";
 import { commit, cursor, doc, START, supplant } from "../state/work";
 import type { Student } from "../teaching/BeginAttempt";
 import { leaveLesson } from "../teaching/lesson";
-import { attemptId, beginTask, isTaskShown, task, taskNews } from "../teaching/task";
+import { without } from "../teaching/practices";
+import { attemptId, beginTask, forgetStudent, isTaskShown, task, taskNews } from "../teaching/task";
 import { t } from "../text/catalogue";
 import { coalesced, listen } from "./events";
 import { inRoom, isSittingExam, ownSeat, prefersSeat, room, seat } from "./room";
@@ -26,8 +27,8 @@ const leftAtCall = remembered<number | null>("localStorage", "neurode.seat.left"
 const seen = remembered<{ assignment?: string; calls?: number }>("localStorage", "neurode.seat.seen", {});
 /** So that a student of two courses returns to the same seat in each. */
 const seats = remembered<Schemas["Joined"][]>("localStorage", "neurode.seats", []);
-/** Kept until it has a seat, since a reply may be lost, and the teacher may yet allow this very token. */
-const joining = remembered<{ who: string; token: string } | null>("localStorage", "neurode.joining", null);
+/** By student, until it has a seat, since a reply may be lost, and the teacher may yet allow this very token. */
+const joining = remembered<Record<string, string>>("localStorage", "neurode.joining", {});
 
 const isFollowing = computed(() => !!ownSeat.value && !!room.value && leftAtCall.value !== room.value.calls);
 
@@ -41,18 +42,32 @@ export const seatIn = (idOrCode: string) =>
     .peek()
     .find(({ room, code }) => room === idOrCode || code === idOrCode.toUpperCase().replace(/\W/g, ""));
 
+const said = ({ name, student_number = "" }: Student) =>
+  (name + student_number).toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+async function askForSeat(code: string, student: Student): Promise<Schemas["Joined"]> {
+  const [who, earlier] = [`as ${said(student)}`, seatIn(code)];
+  const isSame = earlier && said(earlier) === said(student);
+  const token = isSame ? earlier.token : (joining.peek()[who] ?? newToken());
+  if (!isSame) joining.value = { ...joining.peek(), [who]: token };
+  try {
+    const joined = await call(() => api.POST("/api/v1/join", { body: { room: code, ...student, token } }));
+    joining.value = without(joining.peek(), who);
+    return joined;
+  } catch (error) {
+    if (isSame || problemOf(error).code !== "pass_in_use") throw error;
+    joining.value = without(joining.peek(), who);
+    return askForSeat(code, student);
+  }
+}
+
 export const join = (code: string, student: Student): Promise<boolean> =>
   reporting(async () => {
-    const earlier = seatIn(code);
-    const said = ({ name, student_number = "" }: Student) =>
-      (name + student_number).replace(/\s/g, "").toLowerCase();
-    const who = `${code} ${said(student)}`;
-    if (joining.peek()?.who !== who) joining.value = { who, token: newToken() };
-    const isSame = earlier && said(earlier) === said(student);
-    const body = { room: code, ...student, token: (isSame ? earlier : joining.peek())?.token };
-    const joined = await call(() => api.POST("/api/v1/join", { body }));
+    const joined = await askForSeat(code, student);
     batch(() => {
-      [seat.value, prefersSeat.value, seen.value] = [joined, true, {}];
+      if (joined.token !== seat.peek()?.token)
+        [seat.value, seen.value, leftAtCall.value] = [joined, {}, null];
+      [prefersSeat.value, openDialog.value] = [true, null];
       seats.value = [
         joined,
         ...seats
@@ -60,7 +75,6 @@ export const join = (code: string, student: Student): Promise<boolean> =>
           .slice(0, MOST_SEATS)
           .filter(({ token }) => token !== joined.token),
       ];
-      joining.value = leftAtCall.value = openDialog.value = null;
     });
   });
 
@@ -170,10 +184,13 @@ export function attend(): void {
     const [shown, place] = [doc.value, placeNow()];
     if (copied && (shown !== copied.doc || (!isCopying && place !== copied.place))) untracked(breakAway);
   });
-  // The next to join here may be somebody else.
+  let lastToken: string | undefined;
   effect(() => {
-    const owner = task.value && "seat" in task.value && task.value.seat;
-    if (owner && owner !== seat.value?.token) [task.value, isTaskShown.value] = [null, false];
+    const [token, owner] = [seat.value?.token, task.value && "seat" in task.value && task.value.seat];
+    const hasLeft = [lastToken, owner].some((each) => each && each !== token);
+    lastToken = token;
+    const isAtHomework = attemptId.value && !owner;
+    if (hasLeft && !isAtHomework) untracked(forgetStudent);
   });
   effect(() => {
     if (!isSittingExam.value) announceEndOfExam();

@@ -12,7 +12,7 @@ import { notify } from "./notices";
 import { currentPlace, openText, openTrusted, type Place, reporting } from "./opening";
 import { clearShelf, namesIn, putTogether, shelve, takeApart } from "./shelf";
 import { readStored, removeStored, storedKeys, writeStored } from "./storage";
-import { doc, opening } from "./work";
+import { doc, forget, opening } from "./work";
 
 /** `doc` lacks the large parts, which are on the shelf. */
 export interface Draft {
@@ -169,6 +169,8 @@ export function keepToThisTab(): void {
   const tab = opened.get(opening.peek());
   if (tab) tab.isPrivate = true;
 }
+
+export const dropPrivateWork = (): void => forget((number) => !!opened.get(number)?.isPrivate);
 
 export function keepWork(): void {
   effect(() => {

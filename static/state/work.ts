@@ -67,6 +67,16 @@ export function commit(next: Doc, at: Cursor = cursor.peek(), isAnother = false)
 export const supplant = (next: Doc): void =>
   batch(() => restore({ doc: next, cursor: START, opening: ++openings }));
 
+/** Leaves nothing of these documents to see, or to undo to. */
+export function forget(isForgotten: (opening: number) => boolean): void {
+  batch(() => {
+    for (const each of [past, future]) each.value = each.peek().filter((shot) => !isForgotten(shot.opening));
+    if (!isForgotten(opening.peek())) return;
+    restore(past.peek().at(-1) ?? { doc: BLANK, cursor: START, opening: ++openings });
+    past.value = past.peek().slice(0, -1);
+  });
+}
+
 function travel(from: typeof past, to: typeof past): void {
   const target = from.peek().at(-1);
   if (!target) return;

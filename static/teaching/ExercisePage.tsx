@@ -17,6 +17,7 @@ import {
   exercise,
   hint,
   isHeldBack,
+  isOver,
   isSaved,
   isTaskShown,
   marking,
@@ -25,6 +26,7 @@ import {
   type Sheet,
   shown,
   task,
+  tooLate,
   type,
 } from "./task";
 
@@ -87,6 +89,23 @@ function Verdict({ names, focused }: { names: Map<string, string>; focused?: str
   );
 }
 
+function TooLate({ names }: { names: Map<string, string> }) {
+  const late = [...names].filter(([blank]) => tooLate.value?.[blank]?.text);
+  if (!late.length) return null;
+  return (
+    <div class="callout too-late">
+      {t("sheet.too_late_answers")}
+      <ul>
+        {late.map(([blank, name]) => (
+          <li key={blank}>
+            {name} = <b>{tooLate.value?.[blank]?.text}</b>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
 export function PracticeButtons({ left = 0 }: { left?: number }) {
   const practice = exercise.value;
   if (!practice) return null;
@@ -141,6 +160,7 @@ function Filling({ sheet, isLocked }: { sheet: Sheet; isLocked: boolean }) {
   const answered = [...names.keys()].filter((blank) => answers.value[blank]?.trim()).length;
   return (
     <form onSubmit={submit}>
+      <TooLate names={names} />
       <SheetView sheet={sheet} filling={filling} />
       <div class="sheet-foot">
         <div aria-live="polite">
@@ -182,7 +202,7 @@ export function ExercisePage() {
       </div>
       {problem && <Remark>{sayProblem(problem, false)}</Remark>}
       {value && <p>{value.sheet.task}</p>}
-      {value && <Filling sheet={value.sheet} isLocked={value.takes_answers === false} />}
+      {value && <Filling sheet={value.sheet} isLocked={isOver.value} />}
     </article>
   );
 }

@@ -5,6 +5,7 @@ import { notify } from "../state/notices";
 import { showDialog } from "../state/view";
 import { lookUp, t } from "../text/catalogue";
 import { IconButton } from "../widgets/icons";
+import { handInDesign } from "./design";
 import { HintButton, HintLines, leaveTask, PracticeButtons } from "./ExercisePage";
 import {
   answer,
@@ -20,7 +21,18 @@ import {
   step,
   verdict,
 } from "./lesson";
-import { beginTask, check, isDesign, isHeldBack, marking, newSeed, shown } from "./task";
+import {
+  attemptId,
+  beginTask,
+  check,
+  isDesign,
+  isHeldBack,
+  isOver,
+  marking,
+  newSeed,
+  shown,
+  tooLate,
+} from "./task";
 
 function Question({ asked }: { asked: Schemas["LessonStep"] }) {
   const give = (text: string) => {
@@ -143,7 +155,10 @@ function LessonGuide() {
 
 function DesignGuide() {
   const [given, mark] = [shown.value?.value, marking.value?.marks.network];
-  const handIn = async () => (await check()) && isHeldBack.peek() && notify(t("sheet.handed_in"));
+  const handIn = async () => {
+    if (attemptId.value) handInDesign(attemptId.value);
+    if ((await check()) && isHeldBack.peek()) notify(t("sheet.handed_in"));
+  };
   return (
     <aside class="coach" aria-label={t("learn.exercises")}>
       <div class="guide-text" aria-live="polite">
@@ -151,6 +166,11 @@ function DesignGuide() {
         <p>
           {given?.sheet.task} {t("sheet.table_is_data")}
         </p>
+        {isOver.value && (
+          <p>
+            <b>{t("sheet.over")}</b> {t(tooLate.value ? "sheet.too_late" : "sheet.design_is_final")}
+          </p>
+        )}
         {mark?.verdict === "right" && <p class="reached">✓ {t("sheet.design_right")}</p>}
         {mark?.remark && <p class="missed">{mark.remark}</p>}
         <HintLines />
@@ -158,7 +178,7 @@ function DesignGuide() {
       <div class="actions guide-moves">
         <PracticeButtons />
         <HintButton blank="network" />
-        <button type="button" class="primary" disabled={given?.takes_answers === false} onClick={handIn}>
+        <button type="button" class="primary" disabled={isOver.value} onClick={handIn}>
           {t(isHeldBack.value ? "sheet.hand_in" : "sheet.check")}
         </button>
         <IconButton icon="close" label={t("sheet.leave")} onClick={leaveTask} />

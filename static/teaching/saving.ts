@@ -1,20 +1,24 @@
 /** An attempt's answers and design, on their way to the server. */
 
-import { effect, signal } from "@preact/signals";
-import { api, call, problemOf, serverState } from "../api/client";
+import { batch, effect, signal } from "@preact/signals";
+import { api, call, inTime, problemOf, serverState } from "../api/client";
 import { keyOf } from "../api/large";
 import type { Schemas } from "../api/types";
-import { notify } from "../state/notices";
+import { notice, notify } from "../state/notices";
 import { remembered } from "../state/storage";
+import { t } from "../text/catalogue";
 import { sayProblem } from "../text/messages";
 import { type Answers, without } from "./practices";
 
 const SAVE_AFTER_MS = 700;
 /** The tab in which they were typed sends them, unless it has been closed. */
 const SAVE_FOR_ANOTHER_TAB_AFTER_MS = 5000;
+const RETRY_AFTER_MS = 3000;
+const MOST_SET_ASIDE = 20;
 
-/** An answer or the design, and when it was written, so that it cannot land on a later one. */
-type Entry = { at: number; text?: string; network?: Schemas["Network"] };
+type Content = { text?: string; network?: Schemas["Network"] };
+/** An answer or the design. With its time, it cannot land on a later one. `serial` is its attempt's. */
+type Entry = Content & { at: number; serial: string };
 /** By a blank's id, or `network`. */
 type Entries = Record<string, Entry>;
 
@@ -22,6 +26,9 @@ type Entries = Record<string, Entry>;
 export const unsent = remembered<Record<string, Entries>>("localStorage", "neurode.unsent", {});
 /** By attempt, all that has passed through `unsent`. A sheet that was fetched earlier lacks it. */
 const written = signal<Record<string, Entries>>({});
+/** By an attempt's serial, what came after its end or after its seat had moved. It may be opened again. */
+export const setAside = remembered<Record<string, Entries>>("localStorage", "neurode.set-aside", {});
+const serials = new Map<string, string>();
 const ownAttempts = new Set(Object.keys(unsent.peek()));
 
 /** One of these may be put back, and the other stands still while a phone sleeps. */
@@ -30,7 +37,7 @@ let serversLeads = [0, 0];
 let lastReading = 0;
 
 /** A student's devices seldom agree on the time, so they go by the server's. */
-export function setClock(time: number, secondsOnTheWay: number): void {
+function setClock(time: number, secondsOnTheWay: number): void {
   serversLeads = ownClocks().map((own) => time - own);
   if (lastReading <= time + secondsOnTheWay) return;
   // A clock has jumped, so the times in `written` no longer say what is newer than the server's.
@@ -43,12 +50,37 @@ export function serversTime(): number {
   return lastReading;
 }
 
-export function write(id: string, name: string, content: Omit<Entry, "at">): void {
+function enqueue(id: string, entries: Entries): void {
   ownAttempts.add(id);
-  unsent.value = {
-    ...unsent.peek(),
-    [id]: { ...unsent.peek()[id], [name]: { ...content, at: serversTime() } },
-  };
+  unsent.value = { ...unsent.peek(), [id]: entries };
+}
+
+export function write(id: string, name: string, content: Content): void {
+  const entry = { ...content, at: serversTime(), serial: serials.get(id) ?? "" };
+  enqueue(id, { ...unsent.peek()[id], [name]: entry });
+}
+
+/** For each reading of an attempt from the server. */
+export function takeUp(id: string, attempt: Schemas["OpenAttempt"], secondsOnTheWay: number): void {
+  const waiting = setAside.peek()[attempt.serial];
+  serials.set(id, attempt.serial);
+  setClock(attempt.time, secondsOnTheWay);
+  if (!waiting || !attempt.takes_answers) return;
+  batch(() => {
+    enqueue(id, { ...waiting, ...unsent.peek()[id] });
+    setAside.value = without(setAside.peek(), attempt.serial);
+  });
+}
+
+function putAside(id: string): void {
+  const entries = unsent.peek()[id] ?? {};
+  const serial = Object.values(entries)[0]?.serial;
+  batch(() => {
+    const kept = Object.fromEntries(Object.entries(setAside.peek()).slice(1 - MOST_SET_ASIDE));
+    if (serial) setAside.value = { ...kept, [serial]: { ...kept[serial], ...entries } };
+    unsent.value = without(unsent.peek(), id);
+    written.value = without(written.peek(), id);
+  });
 }
 
 function workOf(entries: [string, Entry][]): Schemas["DatedWork"] {
@@ -84,7 +116,7 @@ function acknowledge(id: string, sent: Entries): void {
 async function send(id: string, query: Schemas["Reader"] = {}, keepalive = false) {
   const sent = unsent.peek()[id] ?? {};
   const options = { params: { path: { id }, query }, body: workOf(Object.entries(sent)), keepalive };
-  const reply = await api.PATCH("/api/v1/attempts/{id}", options);
+  const reply = await api.PATCH("/api/v1/attempts/{id}", { ...options, ...inTime() });
   if (reply.data) acknowledge(id, sent);
   return reply;
 }
@@ -92,11 +124,14 @@ async function send(id: string, query: Schemas["Reader"] = {}, keepalive = false
 let saves: Promise<unknown> = Promise.resolve();
 
 /** One at a time, so that a phone that is offline does not pile them up. */
-export function save(id: string, query?: Schemas["Reader"]): Promise<Schemas["Standing"]> {
-  const done = saves.then(() => call(() => send(id, query)));
+function inTurn<Value>(job: () => Promise<Value>): Promise<Value> {
+  const done = saves.then(job);
   saves = done.catch(() => {});
   return done;
 }
+
+export const save = (id: string, query?: Schemas["Reader"]): Promise<Schemas["Standing"]> =>
+  inTurn(() => call(() => send(id, query)));
 
 function saveOnLeaving(): void {
   const waiting = () => Object.keys(unsent.peek()).filter((id) => ownAttempts.has(id));
@@ -110,19 +145,36 @@ function saveOnLeaving(): void {
 }
 
 export function keepSaving(onRefusal: () => void): void {
-  const fail = (id: string) => (error: unknown) => {
-    const problem = problemOf(error);
-    notify(sayProblem(problem, false), true);
-    if (![404, 409].includes(problem.status)) return;
-    unsent.value = without(unsent.peek(), id);
-    written.value = without(written.peek(), id);
-    onRefusal();
-  };
+  const saveAfter = (ms: number, id: string) => setTimeout(() => inTurn(() => saveIfUnsent(id)), ms);
+  const retries = new Map<string, ReturnType<typeof saveAfter>>();
+  let complaint: typeof notice.value = null;
+  async function saveIfUnsent(id: string): Promise<void> {
+    clearTimeout(retries.get(id));
+    if (!unsent.peek()[id]) return;
+    try {
+      await call(() => send(id));
+      if (notice.peek() === complaint) notice.value = null;
+      complaint = null;
+    } catch (error) {
+      const problem = problemOf(error);
+      if ([404, 409].includes(problem.status)) {
+        putAside(id);
+        // A sheet that is over goes on saying so itself.
+        notify(t(problem.status === 404 ? "sheet.moved" : "sheet.too_late"), problem.status === 404);
+        return onRefusal();
+      }
+      if (complaint?.text !== sayProblem(problem, false)) {
+        notify(sayProblem(problem, false), true);
+        complaint = notice.peek();
+      }
+      // A mistake in what was sent stays one until the student changes it.
+      if (Math.floor(problem.status / 100) !== 4) retries.set(id, saveAfter(RETRY_AFTER_MS, id));
+    }
+  }
   effect(() => {
     const timers = Object.entries(unsent.value).map(([id, entries]) => {
       written.value = { ...written.peek(), [id]: { ...written.peek()[id], ...entries } };
-      const wait = ownAttempts.has(id) ? SAVE_AFTER_MS : SAVE_FOR_ANOTHER_TAB_AFTER_MS;
-      return setTimeout(() => save(id).catch(fail(id)), wait);
+      return saveAfter(ownAttempts.has(id) ? SAVE_AFTER_MS : SAVE_FOR_ANOTHER_TAB_AFTER_MS, id);
     });
     return () => timers.forEach(clearTimeout);
   });

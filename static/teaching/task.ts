@@ -1,38 +1,29 @@
 /** The exercise in this tab's hand: for practice, or an attempt that the server keeps. */
 
-import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { api, call } from "../api/client";
-import { keyOf, newName } from "../api/large";
+import { newName } from "../api/large";
 import { remote } from "../api/remote";
-import type { Doc, Schemas } from "../api/types";
-import { keepToThisTab } from "../state/drafts";
+import type { Schemas } from "../api/types";
+import { dropPrivateWork } from "../state/drafts";
 import { notify } from "../state/notices";
-import { openTrusted, reporting } from "../state/opening";
+import { reporting } from "../state/opening";
 import { pause } from "../state/player";
 import { preferences, theme } from "../state/preferences";
 import { current } from "../state/stage";
 import { remembered } from "../state/storage";
-import { openDialog, openTable } from "../state/view";
-import { doc, opening } from "../state/work";
+import { openDialog } from "../state/view";
 import { t } from "../text/catalogue";
 import { type Answers, forgetPractice, keepPractice, practices, practised } from "./practices";
-import { keepSaving, latestOf, save, serversTime, setClock, unsent, write } from "./saving";
+import { keepSaving, latestOf, save, setAside, takeUp, unsent, write } from "./saving";
 
 export type Exercise = Schemas["Exercise"];
 export type Sheet = Schemas["Sheet"];
 /** A practice that is taken up again has its `id`, and an attempt in a room its seat's token. */
 type Source = { exercise: Exercise; id?: string } | { attempt: string; seat?: string };
 
-const MOST_DESIGNS = 20;
-
 export const task = remembered<(Source & { id: string }) | null>("sessionStorage", "neurode.task", null);
 export const isTaskShown = remembered("sessionStorage", "neurode.task.shown", false);
-type Designs = [id: string, built: Pick<Doc, "network" | "rule" | "changes">, at?: number][];
-/** What has been built for each design task, the latest first. An attempt's is kept by its tab alone. */
-const designs = remembered<Designs>("localStorage", "neurode.designs", []);
-const designsOfTab = remembered<Designs>("sessionStorage", "neurode.designs", []);
-/** The opening in which a task's design is on the workbench, and how new the design was then. */
-const designed = signal<{ id: string; opening: number; isAttempt: boolean; builtAt: number } | null>(null);
 export const marking = signal<Schemas["Marking"] | null>(null);
 export const hint = signal<(Schemas["Hint"] & { blank: string }) | null>(null);
 /** Raised when the server may have news of the attempt, such as its release. */
@@ -63,7 +54,7 @@ export const paper = remote(
       askedAt = performance.now();
       return api.GET("/api/v1/attempts/{id}", { params: onAttempt(id ?? "") });
     });
-    setClock(attempt.time, (performance.now() - askedAt) / 1000);
+    takeUp(id ?? "", attempt, (performance.now() - askedAt) / 1000);
     if ((attempt.is_graded || !attempt.takes_answers) && id === attemptId.peek())
       marking.value = attempt.marking ?? null;
     return attempt;
@@ -80,10 +71,13 @@ export const shown = computed(() => {
 export const isDesign = computed(() => !!shown.value?.value?.sheet.document);
 export const isHeldBack = computed(() => !!shown.value?.value?.is_graded && !shown.value.value.marking);
 export const isSaved = computed(() => !unsent.value[attemptId.value ?? ""]);
+export const isOver = computed(() => shown.value?.value?.takes_answers === false);
+/** What was written here, and reached the server only after the end. */
+export const tooLate = computed(() => setAside.value[shown.value?.value?.serial ?? ""]);
 
 /** Once an attempt is over and marked. */
 export const rightAnswers = remote(
-  () => (shown.value?.value?.takes_answers === false && shown.value.value.marking ? attemptId.value : null),
+  () => (isOver.value && shown.value?.value?.marking ? attemptId.value : null),
   (id) => call(() => api.GET("/api/v1/attempts/{id}/key", { params: { path: { id } } })),
 );
 
@@ -114,7 +108,7 @@ export function beginTask(source: Source): void {
 
 export const newSeed = (): number => Math.floor(Math.random() * 1e9);
 
-function keepIfPractice(id: string): void {
+export function keepIfPractice(id: string): void {
   const practice = exercise.peek();
   if (practice) keepPractice({ id, exercise: practice, title: shown.peek()?.value?.sheet.title ?? "" });
 }
@@ -133,7 +127,6 @@ export const check = (): Promise<boolean> =>
     const [asked, id, practice] = [task.peek(), attemptId.peek(), exercise.peek()];
     const work = isDesign.peek() ? { network: current.peek().network } : {};
     const body = practice && { exercise: practice, reader: reader.peek(), answers: answers.peek(), ...work };
-    if (id && isDesign.peek()) handInDesign(id);
     const marks = body
       ? await call(() => api.POST("/api/v1/exercises/mark", { body }))
       : (await save(id ?? "", reader.peek())).marking;
@@ -155,6 +148,14 @@ export const askForHint = (blank: string): Promise<boolean> =>
     hint.value = { ...given, blank };
   });
 
+/** The next to use this tab may be somebody else. */
+export function forgetStudent(): void {
+  batch(() => {
+    if (attemptId.peek()) [task.value, isTaskShown.value] = [null, false];
+    dropPrivateWork();
+  });
+}
+
 /** An assignment always asks who is there, since the next student may be sitting here. */
 function followInvitation(): void {
   const link = new URLSearchParams(location.hash.slice(1));
@@ -163,68 +164,8 @@ function followInvitation(): void {
   if (attempt) history.replaceState(null, "", location.pathname);
   batch(() => {
     if (attempt) return beginTask({ attempt });
-    if (attemptId.peek()) task.value = null;
+    forgetStudent();
     [invitedTo.value, openDialog.value, isTaskShown.value] = [id, "begin", false];
-  });
-}
-
-const builtOf = ({ network, rule, changes }: Doc) => ({ network, rule, changes });
-let isOpeningDesign = false;
-
-function keepDesign(kept: Signal<Designs>, id: string, design: Doc, at?: number): void {
-  const others = kept.peek().filter(([owner]) => owner !== id);
-  kept.value = [[id, builtOf(design), at], ...others.slice(0, MOST_DESIGNS - 1)];
-}
-
-/** As it is built, as typed answers are. */
-function handInDesign(id: string): void {
-  const isTaken = id === attemptId.peek() && shown.peek()?.value?.takes_answers !== false;
-  if (isTaken) write(id, "network", { network: current.peek().network });
-  keepDesign(designsOfTab, id, doc.peek(), serversTime());
-}
-
-function keptDesign(id: string) {
-  const [, kept, keptAt = 0] =
-    [...designs.peek(), ...designsOfTab.peek()].find(([owner]) => owner === id) ?? [];
-  return { kept, keptAt };
-}
-
-/** With what was built so far, on the task's own table. After a reload it is open already. */
-async function openDesign(id: string, blank: Schemas["Document"], stored?: Schemas["DatedWork"]) {
-  const { kept, keptAt } = keptDesign(id);
-  const { network: handedIn, builtAt } = latestOf(id, stored);
-  // It may have been built on elsewhere.
-  const built = keptAt >= builtAt ? kept : undefined;
-  const rowsOf = (data?: Schemas["Document"]["data"]) => [data?.inputs, data?.targets];
-  const isOpen = keyOf([builtOf(doc.peek()), rowsOf(doc.peek().data)]) === keyOf([built, rowsOf(blank.data)]);
-  isOpeningDesign = true;
-  if (!isOpen) await reporting(() => openTrusted({ ...blank, network: handedIn ?? blank.network, ...built }));
-  isOpeningDesign = false;
-  const isAttempt = id === attemptId.peek();
-  if (isAttempt) keepToThisTab();
-  openTable.value = "truth";
-  designed.value = { id, opening: opening.peek(), isAttempt, builtAt };
-}
-
-function followDesign(): void {
-  effect(() => {
-    const [id, given] = [task.value?.id, shown.value?.value];
-    const blank = given?.sheet.document as Schemas["Document"] | undefined;
-    const open = designed.value;
-    if (!id || !blank || isOpeningDesign) return;
-    const isOpen = open?.id === id && open.opening === opening.peek();
-    const isLatest =
-      isOpen && (given?.work?.made_at?.network ?? 0) <= Math.max(open.builtAt, keptDesign(id).keptAt);
-    if (!isLatest) untracked(() => openDesign(id, blank, given?.work));
-  });
-  let last: Doc | undefined;
-  effect(() => {
-    const [at, before] = [designed.value, last];
-    last = at?.opening === opening.value ? doc.value : undefined;
-    if (!at || !last || !before || last === before) return;
-    if (at.isAttempt) handInDesign(at.id);
-    else keepDesign(designs, at.id, last);
-    if (task.peek()?.id === at.id) keepIfPractice(at.id);
   });
 }
 
@@ -232,16 +173,9 @@ export function followTask(): void {
   followInvitation();
   addEventListener("hashchange", followInvitation);
   keepSaving(() => taskNews.value++);
-  followDesign();
   // The student may have gone on at another device meanwhile.
   document.addEventListener(
     "visibilitychange",
     () => !document.hidden && attemptId.peek() && taskNews.value++,
   );
-  // Whoever opens another document wants to see it.
-  let lastOpening = opening.peek();
-  effect(() => {
-    if (opening.value !== lastOpening && !isOpeningDesign) isTaskShown.value = false;
-    lastOpening = opening.value;
-  });
 }

@@ -1,7 +1,10 @@
+from contextlib import ExitStack
+
 import pytest
 from playwright.sync_api import expect
 
 from scripts.chromium import CLASSROOM_HOST, chromium
+from tests.browser.hall import Hall
 from tests.browser.workbench import Workbench
 
 PROJECTOR = {"viewport": {"width": 1440, "height": 900}}
@@ -50,3 +53,9 @@ def open_page(browser, server):
 @pytest.fixture
 def bench(open_page):
     return open_page()
+
+
+@pytest.fixture
+def hall(open_page, new_database):
+    with ExitStack() as servers:
+        yield Hall(open_page, new_database("sqlite"), servers)

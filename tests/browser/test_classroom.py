@@ -1,62 +1,17 @@
-"""A lesson with a teacher's laptop and students' phones, on plain HTTP under a name other than localhost."""
+"""A lesson in a room."""
 
 import io
-import re
-from contextlib import ExitStack
 from pathlib import Path
 
 import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from tests.classroom.people import KEY, Person, classroom
+from tests.browser.hall import bar, predict
+from tests.classroom.people import KEY
 
-PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True}
 HOSTILE_NAME = "<img src=x onerror=alert(1)>"
 AFTER_RESTART_MS = 90_000
-
-
-class Hall:
-    def __init__(self, open_page, database_url, servers):
-        self.open_page, self._url, self._servers = open_page, database_url, servers
-        self.server = servers.enter_context(classroom(database_url))
-        self.port = self.server.server.port
-        self.server.do("POST", "/build/weights", {"network": {"cells": []}})  # waits for the kernels
-        self.teacher = open_page(f"#teacher={KEY}", self.port)
-        self.teacher.page.on("dialog", lambda dialog: dialog.accept())
-        self.teacher.press("Open a room")
-        self.link = self.teacher.field("Link for students").input_value()
-        expect(self.teacher.page.locator("dialog .room-code")).not_to_be_empty()
-        self.code = self.teacher.page.locator("dialog .room-code").text_content()
-        self.teacher.page.keyboard.press("Escape")
-
-    def restart(self):
-        self.server = self._servers.enter_context(classroom(self._url, "--port", str(self.port)))
-
-    def join(self, name, by_code=False):
-        phone = self.open_page("" if by_code else f"#{self.link.partition('#')[2]}", self.port, **PHONE)
-        if by_code:
-            phone.press("Join the class")
-            phone.field("Code").fill(self.code.lower())
-        phone.fill("Name", name)
-        expect(bar(phone)).to_contain_text(name)
-        return phone
-
-
-@pytest.fixture
-def hall(open_page, new_database):
-    with ExitStack() as servers:
-        yield Hall(open_page, new_database("sqlite"), servers)
-
-
-def bar(bench):
-    return bench.page.locator(".room-state")
-
-
-def predict(phone, text):
-    expect(phone.page.locator(".question input")).to_be_in_viewport()
-    phone.page.locator(".question input").fill(text)
-    phone.press("Send")
 
 
 def test_a_lesson_goes_on_through_a_server_kill(hall):
@@ -178,7 +133,7 @@ def test_work_is_as_it_was_after_an_exam_and_a_reload(hall):
 @pytest.mark.parametrize("label", ["Exam mode", "Lock the room"])
 def test_a_switch_stays_as_it_was_set_while_the_server_has_not_heard_of_it(hall, label):
     teacher, held = hall.teacher, []
-    host = Person(hall.server.api, KEY, hall.link.partition("=")[2])
+    host = hall.host
     teacher.press("Board")
     switch = teacher.page.get_by_label(label)
     teacher.page.route("**/rooms/*", lambda route, _: held.append(route), times=1)
@@ -195,23 +150,6 @@ def test_a_switch_stays_as_it_was_set_while_the_server_has_not_heard_of_it(hall,
 
     host.do("PATCH", "", {"is_locked": True, "is_exam": True})
     expect(switch).to_be_checked()
-
-
-def test_a_student_whose_phone_dies_goes_on_from_another(hall):
-    teacher, first = hall.teacher, hall.join("Student 1")
-    teacher.press("Assign…", "Hand out")
-    first.page.locator(".exercise input").first.fill("77")
-    expect(teacher.page.locator(".seats li")).to_contain_text("1 of")
-    expect(bar(teacher)).to_have_text("1 here, 0 following")
-    second = hall.open_page(f"#{hall.link.partition('#')[2]}", hall.port, **PHONE)
-    second.fill("Name", "Student 1")
-    expect(second.notice).to_contain_text("show your lecturer")
-    teacher.press("Allow " + re.search(r"device \d{4}", second.notice.text_content())[0])
-    expect(first.notice).to_contain_text("no longer in the room")
-    expect(first.page.locator(".exercise")).to_have_count(0)
-    second = hall.open_page(f"#{hall.link.partition('#')[2]}", hall.port, beside=second)
-    second.fill("Name", "Student 1")
-    expect(second.page.locator(".exercise input").first).to_have_value("77")
 
 
 def test_the_widest_code_fits_the_invitation_on_any_screen(hall):
@@ -236,7 +174,7 @@ def test_a_switch_goes_back_when_the_server_fails(hall):
 
 def test_a_design_in_an_exam_is_handed_in_as_it_is_built_and_released_after_its_end(hall):
     teacher, phone = hall.teacher, hall.join("Student 1")
-    host = Person(hall.server.api, KEY, hall.link.partition("=")[2])
+    host = hall.host
     host.do("PATCH", "", {"is_exam": True})
     host.do("POST", "assignment", {"exercise": {"generator": "build_gate"}})
     expect(phone.page.locator(".truth tbody tr")).to_have_count(4)

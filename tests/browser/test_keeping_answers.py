@@ -208,6 +208,28 @@ def test_a_design_goes_on_from_where_another_device_left_it(open_page, link_to):
     devices[0].expect_weights("5", "4", "0")
 
 
+def test_a_tab_shows_the_design_that_another_left_unsent(bench, open_page, link_to):
+    link, other = link_to("build_gate"), open_page(beside=bench)
+    for tab in (bench, other):
+        begin(tab, link, "Student 1")
+        expect(tab.page).to_have_title("Build a gate · Neurode")
+    other.page.route("**/attempts/*", lambda route: route.abort())
+    do(other, {}, "weigh", "1", "5")
+    bench.expect_weights("1", "5", "0")
+
+
+@pytest.mark.parametrize(
+    "mishap", [lambda route: route.fulfill(status=500), lambda _: None], ids=["500", "hangs"]
+)
+def test_a_save_that_fails_is_tried_again(bench, link_to, mishap):
+    begin(bench, link_to("hebb"), "Student 1")
+    first_blank(bench).wait_for()
+    bench.page.route("**/attempts/*", mishap, times=1)
+    first_blank(bench).fill("9")
+    expect(bench.page.locator(".saving")).to_contain_text("1 of 16 answered, and saved.", timeout=40_000)
+    expect(bench.page.locator(".notice")).to_have_count(0)
+
+
 def test_coming_back_to_the_tab_keeps_the_sheet_and_brings_what_is_newer(open_page, link_to):
     link, computer, phone = link_to("hebb"), open_page(), open_page()
     for device, typed in ((computer, "1"), (phone, "2")):

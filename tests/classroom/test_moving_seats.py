@@ -64,6 +64,43 @@ def test_a_sheet_moves_only_with_the_teachers_consent(teacher, device, number):
     assert refusal(first.attempt("POST", "attempt")) == (401, "pass_needed")
 
 
+def test_the_teacher_sees_who_asks_and_can_decline(teacher, device):
+    first, other = device(), device()
+    join(first).raise_for_status()
+    asked = join(other, "Classmate", "a1107")
+    (seat,) = teacher.do("GET", "board")["seats"]
+    assert seat["asked_by"] == asked.json()["params"] | {"name": "Classmate", "student_number": "a1107"}
+    declining = "DELETE", f"seats/{seat['id']}/move"
+    assert refusal(first.attempt(*declining, params=asked.json()["params"])) == (403, "not_for_you")
+    assert refusal(teacher.attempt(*declining, params={"device": "none"})) == (409, "seat_not_asked_for")
+    teacher.attempt(*declining, params=asked.json()["params"]).raise_for_status()
+    assert seats_of(teacher) == [("Student", False)]
+    assert refusal(move(teacher, teacher, asked)) == (409, "seat_not_asked_for")
+    assert first.do("GET")["id"] == teacher.room
+
+
+def test_a_moved_seat_follows_again_and_gains_the_number_that_it_lacked(teacher, device):
+    first, second, classmate = device(), device(), device()
+    join(first, number="").raise_for_status()
+    join(classmate, "Classmate", "2").raise_for_status()
+    teacher.do("POST", "assignment", {"exercise": {"generator": "hebb"}})
+    first.do("PUT", "seat", {"is_following": False})
+
+    def serial(student):
+        return student.do("GET", f"/attempts/{student.do('POST', 'attempt')['id']}")["serial"]
+
+    before = serial(first)
+    move(teacher, teacher, join(second)).raise_for_status()
+    assert before == serial(second) != serial(classmate)
+    board = teacher.do("GET", "board")
+    assert (board["seats"][0]["student_number"], board["seats"][0]["is_following"]) == ("A11.07", True)
+    marks = teacher.api.get(
+        f"/assignments/{board['room']['assignment']['id']}/marks",
+        headers={"Authorization": f"Bearer {teacher.token}"},
+    )
+    assert [each["student_number"] for each in marks.json()["students"]] == ["2", "A11.07"]
+
+
 def test_a_classmates_number_takes_nothing_from_them(teacher, device):
     first, other = device(), device()
     join(first).raise_for_status()

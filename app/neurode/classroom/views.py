@@ -77,15 +77,21 @@ class Bar(TypedDict):
     is_right: NotRequired[bool]
 
 
-class SeatOnBoard(TypedDict):
-    """`asked_by` is the number on the screen of another device that asks for this seat."""
+class Asker(TypedDict):
+    """Another device that asks for a seat: the number on its screen, and what was typed there."""
 
+    device: str
+    name: str
+    student_number: str
+
+
+class SeatOnBoard(TypedDict):
     id: str
     name: str
     student_number: str
     is_online: bool
     is_following: bool
-    asked_by: NotRequired[str]
+    asked_by: NotRequired[Asker]
     progress: NotRequired[Headway]
 
 
@@ -170,7 +176,11 @@ def board_of(
             }
         )
         if seat.asking_hash:
-            listed[-1]["asked_by"] = device_number(seat.asking_hash)
+            listed[-1]["asked_by"] = Asker(
+                device=device_number(seat.asking_hash),
+                name=seat.asking_name,
+                student_number=seat.asking_number,
+            )
         if seat.id in progress:
             listed[-1]["progress"] = progress[seat.id]
     return {

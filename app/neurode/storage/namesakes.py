@@ -16,6 +16,7 @@ class Named(Protocol):
 
 
 _Known = TypeVar("_Known", bound=Named)
+_NUMBERING = re.compile(r" \(\d+\)$")
 
 
 def same_number(one: Named, other: Named) -> bool:
@@ -46,7 +47,7 @@ def could_be(known: Sequence[_Known], student: Named) -> list[_Known]:
 
 
 def is_named_after(known: Named, student: Named) -> bool:
-    return bool(re.fullmatch(rf"{re.escape(student.name.casefold())}( \(\d+\))?", known.name.casefold()))
+    return student.name.casefold() in (known.name.casefold(), _NUMBERING.sub("", known.name).casefold())
 
 
 def free_name(name: str, taken: Collection[str]) -> str:

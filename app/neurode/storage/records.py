@@ -134,6 +134,8 @@ class Seat(NamedTuple):
     answer: str | None = None
     asking_hash: str | None = None
     """Of the pass with which another device asks to take the seat over."""
+    asking_name: str = ""
+    asking_number: str = ""
 
 
 class Bookmark(NamedTuple):

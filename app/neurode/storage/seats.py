@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select
 from neurode.problems import Problem
 from neurode.settings import LIMITS
 from neurode.storage.database import Database
-from neurode.storage.keys import device_number, may_be_id, new_id
+from neurode.storage.keys import bare_number, device_number, may_be_id, new_id
 from neurode.storage.namesakes import Named, could_be, free_name, is_named_after, same_number
 from neurode.storage.quota import BYTES_PER_ROW, check_work_size
 from neurode.storage.records import Room, RoomState, Seat
@@ -34,7 +34,16 @@ def _of_room(connection: Connection, room_id: str) -> list[Seat]:
 
 def _drop_asking(connection: Connection, room_id: str, token_hash: str) -> None:
     asked = update(seats).where(seats.c.room_id == room_id, seats.c.asking_hash == token_hash)
-    connection.execute(asked.values(asking_hash=None))
+    connection.execute(asked.values(asking_hash=None, asking_name="", asking_number=""))
+
+
+def _take_request(connection: Connection, room_id: str, seat_id: str, device: str) -> Seat:
+    """The seat as it was while that device asked for it."""
+    found = connection.execute(select(*_SEAT).where(_is_seat(room_id, seat_id))).first()
+    if not (found and (asking := found.asking_hash) and device_number(asking) == device):
+        raise Problem("seat_not_asked_for", status=409)
+    _drop_asking(connection, room_id, asking)
+    return Seat(*found)
 
 
 def _add(connection: Connection, room: Room, student: Named, token_hash: str, names: list[str]) -> Seat:
@@ -71,9 +80,9 @@ class Seats:
                 first, ids = earlier[0], [each.id for each in earlier]
                 is_guarded = is_shut or connection.scalar(select(exists().where(attempts.c.seat_id.in_(ids))))
                 if is_guarded or same_number(first, student):
-                    connection.execute(
-                        update(seats).where(seats.c.id.in_(ids)).values(asking_hash=token_hash)
-                    )
+                    said = {"asking_name": student.name, "asking_number": student.student_number}
+                    asked = update(seats).where(seats.c.id.in_(ids))
+                    connection.execute(asked.values(asking_hash=token_hash, **said))
                     return first, not is_guarded and is_named_after(first, student)
             return _add(connection, room, student, token_hash, [each.name for each in taken]), False
 
@@ -81,16 +90,26 @@ class Seats:
         """To the device that asks for it. The one that had it loses the room, and the keys to its sheets."""
 
         def edit(connection: Connection, state: RoomState) -> None:
-            asking = connection.scalar(select(seats.c.asking_hash).where(_is_seat(room_id, seat_id)))
-            if not asking or device_number(asking) != device or _with_pass(connection, asking):
+            seat = _take_request(connection, room_id, seat_id, device)
+            if _with_pass(connection, seat.asking_hash or ""):
                 raise Problem("seat_not_asked_for", status=409)
-            _drop_asking(connection, room_id, asking)
-            connection.execute(update(seats).where(seats.c.id == seat_id).values(token_hash=asking))
+            number = seat.student_number if bare_number(seat.student_number) else seat.asking_number
+            its = update(seats).where(seats.c.id == seat_id)
+            connection.execute(
+                its.values(token_hash=seat.asking_hash, student_number=number, left_at_call=None)
+            )
             for attempt in connection.scalars(
                 select(attempts.c.id).where(attempts.c.seat_id == seat_id)
             ).all():
-                connection.execute(update(attempts).where(attempts.c.id == attempt).values(id=new_id()))
+                sheet = update(attempts).where(attempts.c.id == attempt)
+                connection.execute(sheet.values(id=new_id(), student_number=number))
             state["removals"] += 1
+
+        return change_room(self._database, room_id, edit, if_closed=True)
+
+    def decline(self, room_id: str, seat_id: str, device: str) -> Room:
+        def edit(connection: Connection, _: RoomState) -> None:
+            _take_request(connection, room_id, seat_id, device)
 
         return change_room(self._database, room_id, edit, if_closed=True)
 

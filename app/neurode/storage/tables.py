@@ -102,6 +102,8 @@ seats = Table(
     Column("answer", String(40)),
     Column("student_number", String(40), nullable=False, server_default=""),
     Column("asking_hash", String(64)),
+    Column("asking_name", String(80), nullable=False, server_default=""),
+    Column("asking_number", String(40), nullable=False, server_default=""),
     UniqueConstraint("token_hash", name="one_seat_for_a_token"),
     Index("seats_by_room", "room_id"),
 )

@@ -18,7 +18,7 @@ from neurode.model.base import LARGEST_JSON_INTEGER, Part
 from neurode.operations.reading import checked
 from neurode.problems import Problem
 from neurode.settings import LIMITS
-from neurode.storage.keys import new_id
+from neurode.storage.keys import hash_of, new_id
 from neurode.storage.records import Assignment, Attempt, Headway, Seat
 from neurode.teaching.exercise import BlankId, Exercise, Marking, Paper, Reader, Sheet, Slip, Work
 from neurode.teaching.papers import drawn, marked, paper_of
@@ -55,8 +55,12 @@ class Standing(TypedDict):
 
 
 class OpenAttempt(Standing):
-    """`time` is the server's clock, in seconds since 1970."""
+    """`time` is the server's clock, in seconds since 1970.
 
+    `serial` tells attempts apart and opens none. It stays when a seat moves, while the id changes.
+    """
+
+    serial: str
     name: str
     sheet: Sheet
     work: DatedWork
@@ -91,6 +95,10 @@ def _exercise_of(assignment: Assignment, seed: int, numbers: bytes | None = None
 
 def paper_for(assignment: Assignment, attempt: Attempt, reader: Reader, deadline: Deadline) -> Paper:
     return paper_of(_exercise_of(assignment, attempt.seed, attempt.drawn), reader, deadline)
+
+
+def serial_of(assignment: Assignment, attempt: Attempt) -> str:
+    return hash_of(assignment.id + (attempt.seat_id or attempt.id))[:16]
 
 
 def work_of(attempt: Attempt) -> DatedWork:

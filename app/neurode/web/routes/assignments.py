@@ -214,6 +214,7 @@ async def get_attempt(request: Request, shelf: TheShelf, id: _AttemptId, reader:
         return reply(
             {
                 **standing,
+                "serial": attempts.serial_of(assignment, attempt),
                 "name": attempt.name,
                 "sheet": paper.sheet(),
                 "work": work.model_dump(exclude_unset=True),

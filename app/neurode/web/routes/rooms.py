@@ -240,8 +240,15 @@ async def delete_seat(shelf: TheShelf, room: RoomId, seat: str) -> Response:
     "/rooms/{room}/seats/{seat}/move", response_model=RoomSummary, summary="Let a seat change device"
 )
 async def move_seat(shelf: TheShelf, room: RoomId, seat: str, device: str) -> Response:
-    """`device` is the seat's `asked_by` on the board."""
+    """`device` is the seat's `asked_by.device` on the board."""
     return await _changed(shelf, room, lambda store: store.seats.move(room, seat, device), SEATS_TOPIC)
+
+
+@router.delete(
+    "/rooms/{room}/seats/{seat}/move", response_model=RoomSummary, summary="Decline a device's request"
+)
+async def decline_move(shelf: TheShelf, room: RoomId, seat: str, device: str) -> Response:
+    return await _changed(shelf, room, lambda store: store.seats.decline(room, seat, device))
 
 
 @router.get("/rooms/{room}/seats/{seat}/document", response_model=Document, summary="A student's own network")

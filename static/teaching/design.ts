@@ -1,0 +1,100 @@
+/** A task whose answer is a network, built on the workbench. */
+
+import { batch, effect, type Signal, signal, untracked } from "@preact/signals";
+import { keyOf } from "../api/large";
+import type { Doc, Schemas } from "../api/types";
+import { keepToThisTab } from "../state/drafts";
+import { openTrusted, reporting } from "../state/opening";
+import { current } from "../state/stage";
+import { remembered } from "../state/storage";
+import { openTable } from "../state/view";
+import { doc, opening } from "../state/work";
+import { latestOf, serversTime, write } from "./saving";
+import { attemptId, isOver, isTaskShown, keepIfPractice, shown, task } from "./task";
+
+const MOST_DESIGNS = 20;
+
+type Designs = [id: string, built: Pick<Doc, "network" | "rule" | "changes">, at?: number][];
+/** What has been built for each design task, the latest first. An attempt's is kept by its tab alone. */
+const designs = remembered<Designs>("localStorage", "neurode.designs", []);
+const designsOfTab = remembered<Designs>("sessionStorage", "neurode.designs", []);
+/** The opening in which a task's design is on the workbench, and how the task stood then. */
+const designed = signal<{
+  id: string;
+  opening: number;
+  isAttempt: boolean;
+  isOver: boolean;
+  builtAt: number;
+} | null>(null);
+let isOpeningDesign = false;
+
+const builtOf = ({ network, rule, changes }: Doc) => ({ network, rule, changes });
+
+function keepDesign(kept: Signal<Designs>, id: string, design: Doc, at?: number): void {
+  const others = kept.peek().filter(([owner]) => owner !== id);
+  kept.value = [[id, builtOf(design), at], ...others.slice(0, MOST_DESIGNS - 1)];
+}
+
+/** As it is built, as typed answers are. */
+export function handInDesign(id: string): void {
+  if (id === attemptId.peek() && isOver.peek()) return;
+  batch(() => {
+    write(id, "network", { network: current.peek().network });
+    keepDesign(designsOfTab, id, doc.peek(), serversTime());
+  });
+}
+
+function keptDesign(id: string) {
+  const [, kept, keptAt = 0] =
+    [...designs.peek(), ...designsOfTab.peek()].find(([owner]) => owner === id) ?? [];
+  return { kept, keptAt };
+}
+
+/** With what was built so far, on the task's own table. After a reload it is open already. */
+async function openDesign(id: string, blank: Schemas["Document"], stored?: Schemas["DatedWork"]) {
+  const { kept, keptAt } = keptDesign(id);
+  const { network: handedIn, builtAt } = latestOf(id, stored);
+  const standing = { id, isAttempt: id === attemptId.peek(), isOver: isOver.peek(), builtAt };
+  // It may have been built on elsewhere. After the end, the network on show is the one that is marked.
+  const built = keptAt >= builtAt && !standing.isOver ? kept : undefined;
+  const rowsOf = (data?: Schemas["Document"]["data"]) => [data?.inputs, data?.targets];
+  const isOpen = keyOf([builtOf(doc.peek()), rowsOf(doc.peek().data)]) === keyOf([built, rowsOf(blank.data)]);
+  isOpeningDesign = true;
+  if (!isOpen) await reporting(() => openTrusted({ ...blank, network: handedIn ?? blank.network, ...built }));
+  isOpeningDesign = false;
+  if (standing.isAttempt) keepToThisTab();
+  openTable.value = "truth";
+  designed.value = { ...standing, opening: opening.peek() };
+}
+
+function showLatestDesign(): void {
+  const [id, given, open] = [task.value?.id, shown.value?.value, designed.value];
+  const blank = given?.sheet.document as Schemas["Document"] | undefined;
+  if (!id || !blank || isOpeningDesign) return;
+  const { builtAt } = latestOf(id, given?.work);
+  const isLatest =
+    open?.id === id &&
+    open.opening === opening.peek() &&
+    open.isOver === isOver.value &&
+    (open.isOver ? builtAt === open.builtAt : builtAt <= Math.max(open.builtAt, keptDesign(id).keptAt));
+  if (!isLatest) untracked(() => openDesign(id, blank, given?.work));
+}
+
+export function followDesign(): void {
+  effect(showLatestDesign);
+  let last: Doc | undefined;
+  effect(() => {
+    const [at, before] = [designed.value, last];
+    last = at?.opening === opening.value ? doc.value : undefined;
+    if (!at || !last || !before || last === before) return;
+    if (at.isAttempt) handInDesign(at.id);
+    else keepDesign(designs, at.id, last);
+    if (task.peek()?.id === at.id) keepIfPractice(at.id);
+  });
+  // Whoever opens another document wants to see it.
+  let lastOpening = opening.peek();
+  effect(() => {
+    if (opening.value !== lastOpening && !isOpeningDesign) isTaskShown.value = false;
+    lastOpening = opening.value;
+  });
+}
