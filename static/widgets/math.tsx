@@ -32,15 +32,17 @@ const numberIn = (tree: Expression) =>
 /** It would run into a letter beside it. */
 const isWord = (tree: Expression) => typeof tree === "object" && "name" in tree && tree.name === "net";
 
-function numbersIn(tree: Expression): number[] {
-  if (!isOperation(tree)) return [numberIn(tree) ?? 0];
-  return tree.args.flatMap(numbersIn);
+function numbersIn(tree: Expression, found: number[] = []): number[] {
+  if (isOperation(tree)) for (const arg of tree.args) numbersIn(arg, found);
+  else found.push(numberIn(tree) ?? 0);
+  return found;
 }
 
-const holdsLongSum = (tree: Operation): boolean => numbersIn(tree).length > MOST_UNBROKEN_NUMBERS;
+const holdsLongSum = (tree: Expression): tree is Operation => numbersIn(tree).length > MOST_UNBROKEN_NUMBERS;
 
-function SignMath({ sign: { time, ...sign } }: { sign: Sign }) {
-  if (time) return <mrow>{[<SignMath key="name" sign={sign} />, fenced(<mn>{time}</mn>)]}</mrow>;
+// A step can have thousands of these small pieces, and a component costs several times what a call does.
+function lettered({ time, ...sign }: Sign): JSX.Element {
+  if (time) return <mrow>{[lettered(sign), fenced(<mn>{time}</mn>)]}</mrow>;
   const { base, sub, upright } = sign;
   const letters = <mi class={upright ? "upright" : undefined}>{base}</mi>;
   return sub ? (
@@ -96,14 +98,16 @@ export const pointingAt = (target: Target) => ({
 });
 
 /** Lights up with its arrow or cell on the canvas, and lights them up in turn. */
-function Linked({ target, children }: { target: Target | undefined; children: ComponentChildren }) {
-  if (!target) return <>{children}</>;
+function Linked({ target, children }: { target: Target; children: ComponentChildren }) {
   return (
     <mrow class={isHovered(target) ? "term lit" : "term"} {...pointingAt(target)}>
       {children}
     </mrow>
   );
 }
+
+const linked = (target: Target | undefined, set: JSX.Element) =>
+  target ? <Linked target={target}>{set}</Linked> : set;
 
 const fenced = (inside: ComponentChildren) => (
   <mrow>
@@ -114,14 +118,26 @@ const fenced = (inside: ComponentChildren) => (
 );
 
 /** Its spacing is stated, because an operator that starts a piece of a line would get none. */
-function Infix({ isTight, children }: { isTight?: boolean; children: ComponentChildren }) {
+function infix(sign: string | undefined, isTight = false): JSX.Element {
   const space = isTight ? "0.04em" : "0.22em";
   return (
     <mo lspace={space} rspace={space}>
-      {children}
+      {sign}
     </mo>
   );
 }
+
+/** Part of a line, within which it does not break. */
+type Piece = JSX.Element[];
+
+const text = (content: string) => <mtext>{content}</mtext>;
+const minus = () => <mo>−</mo>;
+const around = (before: Piece, pieces: Piece[], after: Piece = []): Piece[] =>
+  pieces.map((piece, place) => [
+    ...(place ? [] : before),
+    ...piece,
+    ...(place < pieces.length - 1 ? [] : after),
+  ]);
 
 class Typesetter {
   constructor(private readonly decimals: number) {}
@@ -137,51 +153,37 @@ class Typesetter {
     let set: JSX.Element;
     if (value !== undefined) set = guarded && value < 0 ? fenced(this.number(value)) : this.number(value);
     else if (isOperation(tree)) set = this.operation(tree, guarded, isLinked && !target);
-    else set = <SignMath sign={names.value.quantity(tree as Quantity)} />;
-    return <Linked target={target}>{set}</Linked>;
+    else set = lettered(names.value.quantity(tree as Quantity));
+    return linked(target, set);
   }
 
-  /** The operands with their operators, as pieces between which a line may break. */
-  pieces({ op, args }: Operation, guarded = false, isLinked = true): JSX.Element[] {
-    const isArithmetic = /^[a-z]/.test(op);
+  /** An operand, after its operator. */
+  private operand({ op, args }: Operation, place: number, guarded = false, isLinked = true): Piece {
+    const set = this.set(args[place] ?? 0, place > 0 ? /^[a-z]/.test(op) : guarded, isLinked);
+    if (!place) return [set];
     const isSymbolic = op === "multiply" && args.every((arg) => numberIn(arg) === undefined && !isWord(arg));
-    return args.map((arg, index) => (
-      <>
-        {index > 0 && <Infix isTight={op === "multiply"}>{isSymbolic ? "\u2062" : INFIXES[op]}</Infix>}
-        {this.set(arg, index > 0 ? isArithmetic : guarded, isLinked)}
-      </>
-    ));
+    return [infix(isSymbolic ? "\u2062" : INFIXES[op], op === "multiply"), set];
   }
 
   /** The pieces between which a line may break: the terms of a long sum, wherever in it that stands. */
-  breakable(tree: Expression): JSX.Element[] {
-    if (!isOperation(tree) || !holdsLongSum(tree)) return [this.set(tree)];
-    const around = (before: ComponentChildren, pieces: JSX.Element[], after?: ComponentChildren) =>
-      pieces.map((piece, place) => (
-        <>
-          {place === 0 && before}
-          {piece}
-          {place === pieces.length - 1 && after}
-        </>
-      ));
-    const [open, close, inner] = [<mtext key="(">(</mtext>, <mtext key=")">)</mtext>, tree.args[0] ?? 0];
-    if (tree.op === "brackets") return around(open, this.breakable(inner), close);
-    if (tree.op === "root") return around([<mtext key="√">√</mtext>, open], this.breakable(inner), close);
-    if (tree.op === "negate") return around(<mo>−</mo>, this.breakable(inner));
+  breakable(tree: Expression): Piece[] {
+    if (!holdsLongSum(tree)) return [[this.set(tree)]];
+    const [open, close, inner] = [text("("), text(")"), tree.args[0] ?? 0];
+    if (tree.op === "brackets") return around([open], this.breakable(inner), [close]);
+    if (tree.op === "root") return around([text("√"), open], this.breakable(inner), [close]);
+    if (tree.op === "negate") return around([minus()], this.breakable(inner));
     if (tree.op === "argmin" || tree.op === "argmax") {
-      const listed = tree.args.flatMap((arg, place) =>
-        around(null, [this.set(arg)], place < tree.args.length - 1 && this.separator),
+      const listed = tree.args.map((arg, place) =>
+        place < tree.args.length - 1 ? [this.set(arg), this.separator] : [this.set(arg)],
       );
-      return around([<mtext key="name">{tree.op}</mtext>, open], listed, close);
+      return around([text(tree.op), open], listed, [close]);
     }
-    if (!INFIXES[tree.op]) return [this.set(tree)];
-    const whole = this.pieces(tree);
-    return tree.args.flatMap((arg, place) => {
-      const infix = place > 0 && <Infix isTight={tree.op === "multiply"}>{INFIXES[tree.op]}</Infix>;
-      return isOperation(arg) && holdsLongSum(arg)
-        ? around(infix, this.breakable(arg))
-        : [whole[place] as JSX.Element];
-    });
+    if (!INFIXES[tree.op]) return [[this.set(tree)]];
+    return tree.args.flatMap((arg, place) =>
+      holdsLongSum(arg)
+        ? around(place ? [infix(INFIXES[tree.op], tree.op === "multiply")] : [], this.breakable(arg))
+        : [this.operand(tree, place)],
+    );
   }
 
   private get separator(): JSX.Element {
@@ -191,16 +193,17 @@ class Typesetter {
   private operation(tree: Operation, guarded: boolean, isLinked: boolean): JSX.Element {
     const { op, args } = tree;
     const first = (guards: boolean) => this.set(args[0] ?? 0, guards, isLinked);
-    if (INFIXES[op]) return <mrow>{this.pieces(tree, guarded, isLinked)}</mrow>;
+    if (INFIXES[op])
+      return <mrow>{args.flatMap((_, place) => this.operand(tree, place, guarded, isLinked))}</mrow>;
     if (op === "brackets") return fenced(first(false));
     if (op === "square") return <msup>{[first(true), this.number(2)]}</msup>;
     if (op === "power") return <msup>{[first(true), this.set(args[1] ?? 0)]}</msup>;
     if (op === "root") return <msqrt>{first(false)}</msqrt>;
-    if (op === "exp") return <msup>{[<SignMath key="e" sign={{ base: "e" }} />, first(false)]}</msup>;
+    if (op === "exp") return <msup>{[lettered({ base: "e" }), first(false)]}</msup>;
     if (op === "negate" || op === "sum_over") {
       return (
         <mrow>
-          {op === "negate" ? <mo>−</mo> : <mi class="upright sigma">Σ</mi>}
+          {op === "negate" ? minus() : <mi class="upright sigma">Σ</mi>}
           {first(true)}
         </mrow>
       );
@@ -208,13 +211,11 @@ class Typesetter {
     const isList = ["max", "min", "argmin", "argmax"].includes(op);
     return (
       <mrow>
-        <SignMath
-          sign={
-            ["activation", "threshold", "band", "denoise"].includes(op)
-              ? { base: "f" }
-              : { base: op, upright: true }
-          }
-        />
+        {lettered(
+          ["activation", "threshold", "band", "denoise"].includes(op)
+            ? { base: "f" }
+            : { base: op, upright: true },
+        )}
         {fenced(
           isList ? args.flatMap((arg, place) => [place > 0 && this.separator, this.set(arg)]) : first(false),
         )}
@@ -248,7 +249,7 @@ export function FormulaView({ formula }: { formula: Formula }) {
   const setter = new Typesetter(decimals);
   const isBare = result.value !== undefined && !isOperation(expression);
   const [first, ...others] =
-    result.value === undefined ? [setter.set(expression)] : setter.breakable(expression);
+    result.value === undefined ? [[setter.set(expression)]] : setter.breakable(expression);
   const isExact = isOperation(expression) && (isStepped(expression.op) || expression.op.startsWith("arg"));
   const isApproximate =
     !isExact && [...numbersIn(expression), result.value ?? 0].some((value) => isRounded(value, decimals));
@@ -256,10 +257,8 @@ export function FormulaView({ formula }: { formula: Formula }) {
   return (
     <span class="formula">
       <math>
-        <Linked target={targetOf(result)}>
-          <SignMath sign={names.value.quantity(result)} />
-        </Linked>
-        <Infix>{assigns ? "←" : "="}</Infix>
+        {linked(targetOf(result), lettered(names.value.quantity(result)))}
+        {infix(assigns ? "←" : "=")}
         {isBare ? outcome : first}
       </math>
       {others.map((piece, index) => (
@@ -267,7 +266,7 @@ export function FormulaView({ formula }: { formula: Formula }) {
       ))}
       {outcome && !isBare && (
         <math>
-          <Infix>{isApproximate ? "≈" : "="}</Infix>
+          {infix(isApproximate ? "≈" : "=")}
           {outcome}
         </math>
       )}
