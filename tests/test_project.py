@@ -36,6 +36,12 @@ def test_every_code_that_the_server_sends_has_a_sentence(language):
     assert keys - catalogue(language).keys() == set()
 
 
+def test_no_style_picks_elements_by_their_tag_under_has():
+    """Chromium then restyles every such element on the page, at each step."""
+    styles = text_of("static/styles/*.css")
+    assert not re.findall(r":has\([^{]*?\)[ >]+(?::is\()?[a-z][^{]*\{", styles)
+
+
 def test_no_words_on_the_page_bypass_the_catalogue():
     source = text_of("static/**/*.tsx")
     between_tags = re.findall(r"(?<![=-])>\s*([A-Za-z][a-z]{2,}[^<>{}()=;]*)</", source)

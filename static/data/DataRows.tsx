@@ -97,7 +97,7 @@ export function DataRows({ data, set: shownSet, rows, fields, hasSequences, onEd
 
   return (
     <table class={`numbers editable ${areTestRows ? "held-out" : ""}`} onKeyDown={moveInColumn}>
-      <thead>
+      <thead class={columns.some(({ field }) => field.scale) ? "with-scales" : undefined}>
         <tr>
           <th>#</th>
           {hasSequences && <th class="aside">{t("data.starts")}</th>}
