@@ -3,7 +3,7 @@ import { render } from "preact";
 import { api, call, untilReady } from "./api/client";
 import { readPalette } from "./canvas/palette";
 import { takePass } from "./classroom/room";
-import { attend } from "./classroom/student";
+import { attend, breakAway } from "./classroom/student";
 import { teach } from "./classroom/teacher";
 import { rules } from "./editing/traits";
 import { Embedded } from "./panels/Embedded";
@@ -58,7 +58,7 @@ render(isEmbedded ? <Embedded /> : <Workbench />, document.getElementById("workb
 if (!isEmbedded) {
   listenForKeysAndFiles();
   followTask();
-  followDesign();
+  followDesign(breakAway);
   teach();
   attend();
 }

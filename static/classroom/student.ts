@@ -16,7 +16,7 @@ import { without } from "../teaching/practices";
 import { attemptId, beginTask, forgetStudent, isTaskShown, task, taskNews } from "../teaching/task";
 import { t } from "../text/catalogue";
 import { coalesced, listen } from "./events";
-import { inRoom, isSittingExam, ownSeat, prefersSeat, room, seat } from "./room";
+import { inRoom, invitedRoom, isSittingExam, ownSeat, prefersSeat, room, seat } from "./room";
 
 const MOST_SEATS = 20;
 const REPORT_AFTER_MS = 1500;
@@ -73,7 +73,7 @@ export const join = (code: string, student: Student): Promise<boolean> =>
         ...seats
           .peek()
           .slice(0, MOST_SEATS)
-          .filter(({ token }) => token !== joined.token),
+          .filter(({ room }) => room !== joined.room),
       ];
     });
   });
@@ -95,7 +95,7 @@ export function comeBack(): void {
 }
 
 export function breakAway(): void {
-  leftAtCall.value = room.peek()?.calls ?? null;
+  if (ownSeat.peek()) leftAtCall.value = room.peek()?.calls ?? null;
 }
 
 export const openAssignment = (assignment: string): Promise<boolean> =>
@@ -208,7 +208,8 @@ export function attend(): void {
       : null,
   );
   effect(() => {
-    if (!assigned.value) return;
+    // While the link's form asks who is there, the seat may be the last student's.
+    if (!assigned.value || invitedRoom.value) return;
     untracked(() => {
       const given = room.value?.assignment;
       const isDue = given && (given.id !== seen.value.assignment || isSittingExam.value);

@@ -3,7 +3,7 @@
  * so two tabs never overwrite each other, even when both began from the same draft.
  */
 
-import { effect, signal } from "@preact/signals";
+import { batch, effect, signal } from "@preact/signals";
 import { api, call } from "../api/client";
 import { newName } from "../api/large";
 import type { Doc } from "../api/types";
@@ -12,7 +12,7 @@ import { notify } from "./notices";
 import { currentPlace, openText, openTrusted, type Place, reporting } from "./opening";
 import { clearShelf, namesIn, putTogether, shelve, takeApart } from "./shelf";
 import { readStored, removeStored, storedKeys, writeStored } from "./storage";
-import { doc, forget, opening } from "./work";
+import { BLANK, branchOff, doc, forget, opening } from "./work";
 
 /** `doc` lacks the large parts, which are on the shelf. */
 export interface Draft {
@@ -168,6 +168,15 @@ function keep(shown: Doc, number: number): void {
 export function keepToThisTab(): void {
   const tab = opened.get(opening.peek());
   if (tab) tab.isPrivate = true;
+}
+
+/** If the open document was kept to this tab, it goes on as ordinary work, with a draft. */
+export function carryOnAsOwn(): void {
+  if (!opened.get(opening.peek())?.isPrivate) return;
+  batch(() => {
+    branchOff();
+    opened.set(opening.peek(), { doc: BLANK });
+  });
 }
 
 export const dropPrivateWork = (): void => forget((number) => !!opened.get(number)?.isPrivate);

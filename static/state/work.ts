@@ -67,6 +67,11 @@ export function commit(next: Doc, at: Cursor = cursor.peek(), isAnother = false)
 export const supplant = (next: Doc): void =>
   batch(() => restore({ doc: next, cursor: START, opening: ++openings }));
 
+/** From here on, what is open counts as another document. */
+export function branchOff(): void {
+  opening.value = ++openings;
+}
+
 /** Leaves nothing of these documents to see, or to undo to. */
 export function forget(isForgotten: (opening: number) => boolean): void {
   batch(() => {

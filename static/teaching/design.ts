@@ -3,13 +3,13 @@
 import { batch, effect, type Signal, signal, untracked } from "@preact/signals";
 import { keyOf } from "../api/large";
 import type { Doc, Schemas } from "../api/types";
-import { keepToThisTab } from "../state/drafts";
+import { carryOnAsOwn, keepToThisTab } from "../state/drafts";
 import { openTrusted, reporting } from "../state/opening";
 import { current } from "../state/stage";
 import { remembered } from "../state/storage";
 import { openTable } from "../state/view";
 import { doc, opening } from "../state/work";
-import { latestOf, serversTime, write } from "./saving";
+import { latestOf, serversTime, shut, write } from "./saving";
 import { attemptId, isOver, isTaskShown, keepIfPractice, shown, task } from "./task";
 
 const MOST_DESIGNS = 20;
@@ -37,7 +37,6 @@ function keepDesign(kept: Signal<Designs>, id: string, design: Doc, at?: number)
 
 /** As it is built, as typed answers are. */
 export function handInDesign(id: string): void {
-  if (id === attemptId.peek() && isOver.peek()) return;
   batch(() => {
     write(id, "network", { network: current.peek().network });
     keepDesign(designsOfTab, id, doc.peek(), serversTime());
@@ -80,21 +79,27 @@ function showLatestDesign(): void {
   if (!isLatest) untracked(() => openDesign(id, blank, given?.work));
 }
 
-export function followDesign(): void {
-  effect(showLatestDesign);
-  let last: Doc | undefined;
-  effect(() => {
-    const [at, before] = [designed.value, last];
-    last = at?.opening === opening.value ? doc.value : undefined;
-    if (!at || !last || !before || last === before) return;
-    if (at.isAttempt) handInDesign(at.id);
-    else keepDesign(designs, at.id, last);
+function keepEdit(): void {
+  const at = designed.peek();
+  // An edit that no attempt takes would otherwise be kept nowhere.
+  if (at?.opening !== opening.peek() || shut.has(at.id)) carryOnAsOwn();
+  else if (at.isAttempt) handInDesign(at.id);
+  else {
+    keepDesign(designs, at.id, doc.peek());
     if (task.peek()?.id === at.id) keepIfPractice(at.id);
-  });
-  // Whoever opens another document wants to see it.
-  let lastOpening = opening.peek();
+  }
+}
+
+export function followDesign(onLeavingForOwnWork: () => void): void {
+  effect(showLatestDesign);
+  let last = { doc: doc.peek(), opening: opening.peek() };
   effect(() => {
-    if (opening.value !== lastOpening && !isOpeningDesign) isTaskShown.value = false;
-    lastOpening = opening.value;
+    const before = last;
+    last = { doc: doc.value, opening: opening.value };
+    if (last.opening === before.opening && last.doc !== before.doc) untracked(keepEdit);
+    // Whoever opens another document wants to see it.
+    if (last.opening === before.opening || isOpeningDesign || !isTaskShown.peek()) return;
+    onLeavingForOwnWork();
+    isTaskShown.value = false;
   });
 }

@@ -28,6 +28,8 @@ export const unsent = remembered<Record<string, Entries>>("localStorage", "neuro
 const written = signal<Record<string, Entries>>({});
 /** By an attempt's serial, what came after its end or after its seat had moved. It may be opened again. */
 export const setAside = remembered<Record<string, Entries>>("localStorage", "neurode.set-aside", {});
+/** The attempts that this tab last found to take no answers. */
+export const shut = new Set<string>();
 const serials = new Map<string, string>();
 const ownAttempts = new Set(Object.keys(unsent.peek()));
 
@@ -65,7 +67,8 @@ export function takeUp(id: string, attempt: Schemas["OpenAttempt"], secondsOnThe
   const waiting = setAside.peek()[attempt.serial];
   serials.set(id, attempt.serial);
   setClock(attempt.time, secondsOnTheWay);
-  if (!waiting || !attempt.takes_answers) return;
+  shut[attempt.takes_answers ? "delete" : "add"](id);
+  if (!waiting || shut.has(id)) return;
   batch(() => {
     enqueue(id, { ...waiting, ...unsent.peek()[id] });
     setAside.value = without(setAside.peek(), attempt.serial);
@@ -75,6 +78,7 @@ export function takeUp(id: string, attempt: Schemas["OpenAttempt"], secondsOnThe
 function putAside(id: string): void {
   const entries = unsent.peek()[id] ?? {};
   const serial = Object.values(entries)[0]?.serial;
+  shut.add(id);
   batch(() => {
     const kept = Object.fromEntries(Object.entries(setAside.peek()).slice(1 - MOST_SET_ASIDE));
     if (serial) setAside.value = { ...kept, [serial]: { ...kept[serial], ...entries } };

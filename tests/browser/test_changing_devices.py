@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.hall import bar, predict
@@ -23,8 +24,10 @@ def join_by_code(hall, phone):
     phone.field("Code").fill(hall.code.lower())
 
 
-def at_a_sheet(hall, generator="hebb"):
+def at_a_sheet(hall, generator="hebb", on_their_own=False):
     phone = hall.join("Student 1")
+    if on_their_own:
+        phone.press("Try it myself")
     hall.host.do("POST", "assignment", {"exercise": {"generator": generator}, "graded": True})
     hall.teacher.press("Board")
     expect(phone.page.locator("[data-blank], .truth tbody tr").first).to_be_visible()
@@ -146,3 +149,45 @@ def test_after_the_end_the_design_on_show_is_the_one_that_is_marked(hall):
     phone.page.reload()
     expect(phone.page.locator(".coach")).to_contain_text("is over")
     phone.expect_weights("1", "2", "0")
+
+
+@pytest.mark.parametrize("leaves_guide", [False, True])
+def test_an_edit_after_the_end_is_the_students_own_work(hall, leaves_guide):
+    phone = at_a_sheet(hall, "build_gate", on_their_own=leaves_guide)
+    do(phone, {}, "weigh", "1", "2")
+    expect_answered(hall, "1 of 1")
+    phone.page.wait_for_function("() => localStorage['neurode.unsent'] === '{}'")
+    hall.host.do("PATCH", "", {"is_closed": True})
+    expect(phone.page.locator(".coach")).to_contain_text("is over")
+    if leaves_guide:
+        phone.press("To the workbench")
+    do(phone, {}, "weigh", "9")
+    expect(phone.page.locator(".coach")).to_have_count(0)
+    hall.host.do("PATCH", "", {"is_closed": False})
+    phone.press("Exercise")
+    expect(phone.button("Hand in")).to_be_enabled()
+    phone.expect_weights("1", "2", "0")
+
+    hall.host.do("DELETE")
+    expect(phone.notice).to_contain_text("no longer in the room")
+    phone.expect_weights("9", "2", "0")
+    hall.open_page("", hall.port, beside=phone).expect_weights("9", "2", "0")
+
+
+def test_the_link_asks_who_is_there_even_during_an_exam(hall):
+    first = at_a_sheet(hall)
+    blank(first).fill("77")
+    expect_answered(hall, "1 of 16")
+    hall.host.do("PATCH", "", {"is_exam": True})
+    first.page.close()
+    second = hall.scan(beside=first)
+    expect(bar(second)).to_contain_text("Exam")
+    second.page.wait_for_timeout(1000)  # in which the first student's sheet must not open
+    expect(blank(second)).to_have_count(0)
+    second.fill("Name", "Student 2")
+    expect(second.page.locator(".exercise-head")).to_contain_text("Student 2")
+    expect(blank(second)).to_have_value("")
+
+    second.page.on("dialog", lambda dialog: dialog.accept())
+    second.press("Leave the room")
+    expect(hall.scan(beside=second).field("Name")).to_have_value("")

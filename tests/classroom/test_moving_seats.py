@@ -101,6 +101,15 @@ def test_a_moved_seat_follows_again_and_gains_the_number_that_it_lacked(teacher,
     assert [each["student_number"] for each in marks.json()["students"]] == ["2", "A11.07"]
 
 
+def test_a_request_ends_when_its_number_gets_a_seat_of_its_own(teacher, device):
+    join(first := device(), number="").raise_for_status()
+    teacher.do("POST", "assignment", {"exercise": {"generator": "hebb"}})
+    first.do("POST", "attempt")
+    assert refusal(join(device())) == (409, "seat_is_taken")
+    join(device(), "Student S").raise_for_status()
+    assert seats_of(teacher) == [("Student", False), ("Student S", False)]
+
+
 def test_a_classmates_number_takes_nothing_from_them(teacher, device):
     first, other = device(), device()
     join(first).raise_for_status()

@@ -84,6 +84,13 @@ class Seats:
                     asked = update(seats).where(seats.c.id.in_(ids))
                     connection.execute(asked.values(asking_hash=token_hash, **said))
                     return first, not is_guarded and is_named_after(first, student)
+            for each in taken:
+                # This student asked under another name, and must not pass their number on to that seat.
+                if (
+                    each.asking_hash
+                    and bare_number(each.asking_number) == bare_number(student.student_number) != ""
+                ):
+                    _drop_asking(connection, room.id, each.asking_hash)
             return _add(connection, room, student, token_hash, [each.name for each in taken]), False
 
     def move(self, room_id: str, seat_id: str, device: str) -> Room:
