@@ -63,7 +63,7 @@ function probeFrame(): Frame {
     ? part
       ? record.weights_before
       : record.weights
-    : (cursor.value.weights ?? firstWeights.value);
+    : (firstWeights.value ?? cursor.value.weights);
   const weights = known?.length === writtenWeights.value.length ? known : writtenWeights.value;
   // Targets in the data's units cannot stand beside scaled outputs.
   const isScaled = structure.value.cells.some((cell) => cell.kind === "neuron" && cell.scale);

@@ -12,8 +12,17 @@ import { partCount } from "./parts";
 import { preferences } from "./preferences";
 import { probeRow, stepThroughRows } from "./probe";
 import { recallAt, recallOf, sweepAround } from "./recall";
-import { explained, isOpen, pages, type Summary, settledSummary, stepsBefore, summary } from "./run";
-import { amendedAt } from "./stage";
+import {
+  explained,
+  isOpen,
+  pages,
+  type Summary,
+  settledSummary,
+  stepsBefore,
+  summary,
+  training,
+} from "./run";
+import { amendedAt, weightsFromData } from "./stage";
 import { type Cursor, cursor, doc, opening, type Part, START } from "./work";
 
 const BEAT_MS = 1000;
@@ -211,6 +220,9 @@ export async function togglePlay(): Promise<void> {
 
 /** Keep the cursor and the fetched steps in line with the run. */
 export function followRun(): void {
+  effect(() => {
+    weightsFromData.value = training.fresh.value?.value?.first_weights;
+  });
   effect(() => {
     if (opening.value) pause();
   });

@@ -7,8 +7,8 @@ import type { Schemas, TraceStep } from "../api/types";
 import { sensorsOf, withWeights } from "../editing/network";
 import { arithmeticOf } from "../editing/wire";
 import { isLive } from "./live";
-import { explained, training } from "./run";
-import { current, data, structure, traits } from "./stage";
+import { explained } from "./run";
+import { current, data, structure, traits, weightsFromData } from "./stage";
 import { type Cursor, cursor, opening } from "./work";
 
 const typed = signal(new Map<string, number>());
@@ -71,9 +71,7 @@ export function stepThroughRows(direction: 1 | -1): boolean {
 }
 
 /** At the start of a run whose rule sets its own first weights, as LVQ does from its first rows. */
-export const firstWeights = computed(() =>
-  cursor.value.step ? undefined : training.fresh.value?.value?.first_weights,
-);
+export const firstWeights = computed(() => (cursor.value.step ? undefined : weightsFromData.value));
 
 export const runForward = (body: Schemas["ForwardRequest"]) =>
   call(() => api.POST("/api/v1/forward", { body })).then((reply) => reply.results);

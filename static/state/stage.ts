@@ -2,6 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import type { Cell, Doc, Network, Stage } from "../api/types";
+import { hasOtherCentres, startingAsDrawn } from "../editing/centres";
 import { rebind } from "../editing/data";
 import { neuronsOf, weightsOf, withWeights } from "../editing/network";
 import { changesUpTo, MOST_ROWS_ON_PAPER, recordEdit, restyle, stageAfter } from "../editing/timeline";
@@ -65,6 +66,22 @@ function edited(before: Stage, change: (stage: Stage) => Partial<Stage>): Stage 
   return after.data === before.data ? { ...after, data: rebind(before, after.network) } : after;
 }
 
+/** The first weights of a run whose rule takes them from the data. */
+export const weightsFromData = signal<number[] | undefined>(undefined);
+
+/** The same for an edit that the run starts with. It goes on from the weights on show. */
+function editedAtStart(before: Stage, change: (stage: Stage) => Partial<Stage>): Stage {
+  const [asDrawn, first] = [startingAsDrawn(before.rule), weightsFromData.peek()];
+  if (!asDrawn) return edited(before, change);
+  const shown = first && !cursor.peek().step ? withWeights(before.network, first) : before.network;
+  const after = edited({ ...before, network: shown }, change);
+  if (after.network === shown && !cursor.peek().step) return { ...after, network: before.network };
+  const isSameLesson = after.rule === before.rule && after.data.inputs === before.data.inputs;
+  if (!isSameLesson || !hasOtherCentres(after.network, first ?? weightsOf(doc.peek().network))) return after;
+  notify(t("notice.starts_as_drawn"));
+  return { ...after, rule: asDrawn };
+}
+
 /** Set after an edit that rewrote the run from its start, to the step that the cursor was at. */
 export const amendedAt = signal<{ step: number } | null>(null);
 
@@ -80,10 +97,10 @@ function rewritesRun(before: Stage, after: Stage): boolean {
 /** Edit at the cursor. During a run this becomes a change at the present step. */
 export function edit(change: (stage: Stage) => Partial<Stage>, settings: RunSettings = {}): void {
   const before = current.peek();
-  const after = edited(before, change);
+  const step = cursor.peek().step - (cursor.peek().part ? 1 : 0);
+  const after = (step ? edited : editedAtStart)(before, change);
   const differing = Object.entries(after).filter(([part, value]) => value !== before[part as keyof Stage]);
   if (!differing.length) return;
-  const step = cursor.peek().step - (cursor.peek().part ? 1 : 0);
   if (step && rewritesRun(before, after)) {
     commit({ ...doc.peek(), ...settings, data: after.data, rule: after.rule }, START);
     amendedAt.value = { step };
@@ -105,7 +122,7 @@ export const editNetwork = (change: (network: Network) => Network): void =>
 
 /** Begin a new run from the stage at the cursor, changed as given. */
 export function restartFrom(change: (stage: Stage) => Partial<Stage>, settings: RunSettings = {}): void {
-  commit({ ...doc.peek(), ...edited(current.peek(), change), ...settings, changes: [] }, START);
+  commit({ ...doc.peek(), ...editedAtStart(current.peek(), change), ...settings, changes: [] }, START);
 }
 
 export const restyleCells = (update: (cell: Cell) => Cell): void => commit(restyle(doc.peek(), update));

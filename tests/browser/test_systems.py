@@ -225,3 +225,23 @@ def test_a_hopfield_net_is_drawn_by_hand(bench, is_rule_first):
     bench.press("Add a row", "Step")
     expect(bench.arithmetic).to_contain_text("each is recalled exactly")
     assert [synapse["two_way"] for synapse in bench.saved()["network"]["synapses"]] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("example", "choice"), [("lvq", {"prototypes": "first_rows"}), ("rbf-xor", {"centres": "sampled"})]
+)
+def test_a_typed_centre_is_where_training_starts(bench, api, example, choice):
+    written = api.get(f"/examples/{example}").json()
+    written["rule"] |= choice
+    from_data = api.post("/train", json=written).json()["first_weights"]
+    bench.open_document(written)
+    expect(bench.status).to_contain_text("step 0 of")
+    synapses = bench.saved()["network"]["synapses"]
+    place = next(index for index, each in enumerate(synapses) if each["source"] == "x1")
+    bench.spot(f"weight {place}").press("Enter")
+    bench.type("0.25")
+    expect(bench.notice).to_contain_text("Training now starts from these weights")
+    saved = bench.saved()
+    assert "first_weights" not in api.post("/train", json=saved).json()
+    from_data[place] = 0.25
+    assert [each["weight"] for each in saved["network"]["synapses"]] == from_data

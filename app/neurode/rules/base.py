@@ -65,6 +65,8 @@ class Traits(TypedDict):
     """Its learning is over after a fixed number of epochs."""
     neuron: NotRequired[dict[str, Any]]
     """The keys that suit a newly drawn neuron, where all are alike."""
+    centres_from_data_if: NotRequired[dict[str, str]]
+    """Under any of these choices the data gives the first centres. `given` keeps the drawn ones."""
     pictures: NotRequired[list[Literal["energy", "frequencies", "weights", "templates", "map"]]]
 
 

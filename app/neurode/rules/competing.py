@@ -52,7 +52,7 @@ class CompetingRule(Rule):
     rate_factor: Annotated[Factor, only_if(rate_decay="geometric")] = 0.9
     decay_per: Literal["epoch", "step"] = "epoch"
     """What k counts."""
-    decay_epochs: Positive = 100
+    decay_epochs: Annotated[Positive, only_if(rate_decay="linear asymptotic")] = 100
     """K, for linear and asymptotic decay."""
 
     def decay(self, form: DecayForm, factor: float) -> Decay:

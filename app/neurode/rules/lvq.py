@@ -136,6 +136,7 @@ class Lvq(CompetingRule):
         "family": "competitive",
         "targets": "outputs",
         "measure": "mistakes",
+        "centres_from_data_if": {"prototypes": "first_rows"},
         "pictures": ["templates"],
     }
     presets: ClassVar[list[Preset]] = [

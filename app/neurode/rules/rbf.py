@@ -50,7 +50,7 @@ from neurode.messages import Message, message
 from neurode.model.base import Floats, Integers, Positive
 from neurode.model.training import Stop
 from neurode.problems import Problem, refuse_above
-from neurode.rules.base import Preset, Rate, Rule, only_if
+from neurode.rules.base import SUPERVISED, Preset, Rate, Rule, Traits, only_if
 from neurode.rules.delta import Delta, train_delta
 from neurode.settings import LIMITS
 
@@ -149,6 +149,10 @@ class RadialBasis(Rule):
     output: Literal["least_squares", "delta"] = "least_squares"
     rate: Annotated[Rate, only_if(output="delta")] = 0.1
 
+    traits: ClassVar[Traits] = {
+        **SUPERVISED,
+        "centres_from_data_if": {"centres": "sampled", "k_means_start": "sampled"},
+    }
     presets: ClassVar[list[Preset]] = [{"id": "rbf", "rule": {"kind": "rbf"}}]
 
     @property

@@ -45,7 +45,7 @@ from neurode.explain.expressions import (
     worked,
 )
 from neurode.messages import Message, message
-from neurode.model.base import Floats, Integers
+from neurode.model.base import Floats, Integers, Positive
 from neurode.model.network import Network
 from neurode.problems import Problem
 from neurode.rules.base import Preset, Traits, only_if, winner_in
@@ -232,6 +232,8 @@ class SelfOrganisingMap(CompetingRule):
     radius: float = Field(default=0.0, ge=0, le=1e6)
     radius_decay: DecayForm = "constant"
     radius_factor: Annotated[Factor, only_if(radius_decay="geometric")] = 0.9
+    decay_epochs: Positive = 100
+    """K, for linear and asymptotic decay of the rate or of the radius."""
 
     traits: ClassVar[Traits] = {**Competitive.traits, "pictures": ["map", "templates"]}
     presets: ClassVar[list[Preset]] = [
