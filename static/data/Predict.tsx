@@ -148,6 +148,7 @@ function ManyRows({ source }: { source: FileSource }) {
     ...columns.filter(({ predicted }) => predicted),
     ...columns.filter(({ predicted }) => !predicted).slice(0, MOST_GIVEN_COLUMNS),
   ];
+  const aboutFile = source.preview.value?.notes ?? [];
   const leaveBlank = () => {
     leavesBlank.value = true;
   };
@@ -165,7 +166,13 @@ function ManyRows({ source }: { source: FileSource }) {
         </p>
       )}
       {!reply && !problem && !source.problem.value && <Remark>{t("import.working")}</Remark>}
-      <Notes notes={[...(source.preview.value?.notes ?? []), ...(reply?.notes ?? [])]} />
+      {aboutFile.length > 0 && (
+        <details open={aboutFile.length === 1}>
+          <summary>{t("predict.notes", { count: aboutFile.length })}</summary>
+          <Notes notes={aboutFile} />
+        </details>
+      )}
+      <Notes notes={reply?.notes ?? []} />
       {reply && (
         <table class="numbers predictions">
           <thead>

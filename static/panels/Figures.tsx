@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import { ErrorCurve } from "../plots/ErrorCurve";
+import { curvesOf, ErrorCurve } from "../plots/ErrorCurve";
 import { Pictures } from "../plots/Pictures";
 import { photograph } from "../plots/photograph";
 import { download } from "../state/opening";
@@ -13,22 +13,29 @@ import { doc } from "../state/work";
 import { lookUp, t, titleOf } from "../text/catalogue";
 import { Dialog } from "../widgets/containers";
 
+/** Excel reads ÷ wrongly without it. */
+const BYTE_ORDER_MARK = "\uFEFF";
+
 const save = (file: Blob, name: string, suffix: string) =>
   download(file, `${titleOf(doc.peek().title)} - ${name}.${suffix}`);
 
 function saveErrors(): void {
-  const [{ errors = [], test_errors = [] } = {}, { mark }] = [
-    latestSummary.peek() ?? undefined,
-    numberStyle.peek(),
-  ];
-  const tested = new Map(test_errors.map(({ epoch, error }) => [epoch, error]));
-  const rows = errors.map((error, place) =>
-    [place + 1, error, tested.get(place + 1) ?? ""].map((each) => String(each).replace(".", mark)),
+  const [{ errors, rows, tests, hasTest }, { mark }] = [curvesOf(latestSummary.peek()), numberStyle.peek()];
+  const tested = new Map(tests.map(({ x, y }) => [x, y]));
+  const heads = hasTest
+    ? [t("results.training"), t("results.test")].map((title) => t("curve.per_row", { title }))
+    : [t("results.training")];
+  const numbers = errors.map((error, place) =>
+    [place + 1, error / rows, tested.get(place + 1) ?? ""].map((each) => String(each).replace(".", mark)),
   );
-  const lines = [["epoch", t("results.training"), t("results.test")], ...rows].map((row) =>
-    row.slice(0, tested.size ? 3 : 2).join(mark === "," ? ";" : ","),
+  const lines = [["epoch", ...heads], ...numbers].map((row) =>
+    row.slice(0, 1 + heads.length).join(mark === "," ? ";" : ","),
   );
-  save(new Blob([`${lines.join("\r\n")}\r\n`], { type: "text/csv" }), t("curve.title"), "csv");
+  save(
+    new Blob([BYTE_ORDER_MARK, `${lines.join("\r\n")}\r\n`], { type: "text/csv" }),
+    t("curve.title"),
+    "csv",
+  );
 }
 
 function Figure({

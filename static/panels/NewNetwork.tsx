@@ -51,7 +51,7 @@ function Layers() {
       build={build}
     >
       <Captioned caption={t("new.shape")}>
-        <input name="shape" type="text" defaultValue="2-3-1" autocomplete="off" size={9} />
+        <input name="shape" type="text" defaultValue="2-3-1" autocomplete="off" class="short" />
       </Captioned>
       <Choice
         label={t("new.form")}

@@ -86,6 +86,15 @@ export function EpochChart({ errors, tests = [], rows = 1, label, current, onPic
   return <Plot label={label}>{draw}</Plot>;
 }
 
+/** Beside a test set, each error is divided by its set's `rows`, so that the two can be compared. */
+export function curvesOf(run: typeof latestSummary.value) {
+  const { rows = 1, test_rows = 0 } = run?.stages.at(-1) ?? {};
+  const tests = (test_rows ? (run?.test_errors ?? []) : []).flatMap(({ epoch, error }) =>
+    error === null ? [] : [{ x: epoch, y: error / test_rows }],
+  );
+  return { errors: run?.errors ?? [], tests, rows: test_rows ? rows : 1, hasTest: test_rows > 0 };
+}
+
 export function ErrorCurve() {
   const run = latestSummary.value;
   const { step, record } = cursor.value;
@@ -97,18 +106,14 @@ export function ErrorCurve() {
     measure === "error" ? t("curve.title") : t("curve.of_measure", { measure: t(`measure.${measure}`) });
   const current =
     record && record.probe === undefined ? record.epoch + 1 : step && run ? epochAt(run, step - 1) + 1 : 0;
-  const { rows = 1, test_rows = 0 } = run?.stages.at(-1) ?? {};
-  const tests = (test_rows ? (run?.test_errors ?? []) : []).flatMap(({ epoch, error }) =>
-    error === null ? [] : [{ x: epoch, y: error / test_rows }],
-  );
-  const errors = run?.errors ?? [];
+  const { errors, tests, rows, hasTest } = curvesOf(run);
   return (
     <section class="error-curve" aria-label={title}>
       <div class="caption">
         <h2>
-          {test_rows ? t(measure === "error" ? "curve.title_per_row" : "curve.per_row", { title }) : title}
+          {hasTest ? t(measure === "error" ? "curve.title_per_row" : "curve.per_row", { title }) : title}
         </h2>
-        {test_rows > 0 && (
+        {hasTest && (
           <ul class="legend">
             <li class="line">{t("results.training")}</li>
             <li class="line test">{t("results.test")}</li>
@@ -118,7 +123,7 @@ export function ErrorCurve() {
       <EpochChart
         errors={errors}
         tests={tests}
-        rows={test_rows ? rows : 1}
+        rows={rows}
         label={t("curve.about", { count: errors.length })}
         current={current}
         onPick={(epoch) => run && jumpTo(stepsBefore(run, epoch))}

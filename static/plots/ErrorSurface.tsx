@@ -153,7 +153,9 @@ export function ErrorSurface() {
         {errors.length > 0 &&
           t("surface.shades", { least: n(Math.min(...errors)), most: n(Math.max(...errors)) })}
       </div>
-      <p class="verdict">{t(synapses.length > 2 ? "surface.click_and_held" : "surface.click")}</p>
+      <p class="verdict">
+        <span class="how-to">{t("surface.click")}</span> {synapses.length > 2 && t("surface.others_held")}
+      </p>
     </>
   );
 }

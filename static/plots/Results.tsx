@@ -176,6 +176,14 @@ export function Results() {
         <Plot label={t("results.fit")}>{(size) => <Fit {...answer} size={size} />}</Plot>
       )}
       <div class="caption">
+        <b class="only-in-photograph">
+          {[
+            t(`results.${part}_rows`, { count: found[part]?.rows ?? 0 }),
+            answers.length > 1 && named(answer?.name ?? ""),
+          ]
+            .filter(Boolean)
+            .join(" · ")}
+        </b>
         {found.test && (
           <Segments
             label={t("results.which_rows")}

@@ -112,7 +112,10 @@ export function WeightMatrix() {
 function Numbered({ sources, targets, places }: Matrix) {
   const { weights, before } = frame.value;
   return (
-    <table class="numbers editable dense weight-matrix">
+    <table
+      class="numbers editable dense weight-matrix"
+      style={{ "--columns": targets.length * matrices.value.length }}
+    >
       <thead>
         <tr>
           <td />

@@ -1,7 +1,7 @@
 /** A part of the page as a PNG, without its controls. */
 
 const PIXELS_PER_POINT = 3;
-const CONTROLS = "select, fieldset, .new-point, .knob";
+const CONTROLS = "select, fieldset, .new-point, .knob, .how-to";
 
 const asDataUrl = (file: Blob) =>
   new Promise<string>((done) => {
@@ -32,12 +32,21 @@ async function fontsInUse(): Promise<string> {
   return (await Promise.all(faces)).join("");
 }
 
+/** The copy has fixed sizes. A rounded width would wrap a legend, and a table would count its caption twice. */
+function loosen(copy: Node): void {
+  if (copy instanceof HTMLTableElement) copy.style.height = "auto";
+  if (copy instanceof HTMLElement && copy.matches(".legend"))
+    copy.style.minWidth = `calc(${copy.style.width} + 2px)`;
+}
+
 export async function photograph(part: Element): Promise<Blob> {
   const [{ domToBlob }, cssText] = await Promise.all([import("modern-screenshot"), fontsInUse()]);
+  part.classList.add("photographed");
   return domToBlob(part, {
     scale: PIXELS_PER_POINT,
     backgroundColor: getComputedStyle(part).getPropertyValue("--panel"),
     filter: (node) => !(node instanceof Element && node.matches(CONTROLS)),
     font: { cssText },
-  });
+    onCloneEachNode: loosen,
+  }).finally(() => part.classList.remove("photographed"));
 }

@@ -5,7 +5,7 @@ import { api, call } from "../api/client";
 import { remote } from "../api/remote";
 import type { Neuron } from "../api/types";
 import { LOOK } from "../canvas/look";
-import { isRecurrent, sensorsOf } from "../editing/network";
+import { isRecurrent, sensorsOf, takesInput } from "../editing/network";
 import { arithmeticOf } from "../editing/wire";
 import { shownNetwork } from "../state/frame";
 import { data, structure, traits } from "../state/stage";
@@ -34,7 +34,12 @@ export const canSlice = computed(
 /** The two sensors' columns. */
 export const axes = computed((): [number, number] => {
   const [x = -1, y = -1] = wantedAxes.value.map((id) => sensors.value.indexOf(id));
-  return x < 0 || y < 0 ? [0, 1] : [x, y];
+  if (x >= 0 && y >= 0) return [x, y];
+  // On a sensor that stands for a class, all points would lie on two lines.
+  const measured = structure.value.cells
+    .filter(takesInput)
+    .flatMap((cell, place) => ("column" in cell && cell.column?.equals ? [] : place));
+  return measured.length < 2 ? [0, 1] : (measured.slice(0, 2) as [number, number]);
 });
 
 export const ranges = computed(() => {

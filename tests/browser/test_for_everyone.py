@@ -131,3 +131,13 @@ def test_an_error_is_told_inside_the_open_dialog(open_page):
     expect(student.page.locator("dialog .notice.error")).to_be_in_viewport(ratio=1)
     student.page.keyboard.press("Escape")
     expect(student.page.locator(".notice.error")).to_have_count(1)
+
+
+def test_the_focus_moves_no_button_from_under_a_finger(open_page):
+    phone = open_page(viewport={"width": 390, "height": 780}, has_touch=True, is_mobile=True)
+    phone.press("File", "New network…")
+    buttons, field = phone.page.locator("dialog button"), phone.page.locator("[name=shape]")
+    field.scroll_into_view_if_needed()
+    before = [button.bounding_box() for button in buttons.all()]
+    field.tap()
+    assert [button.bounding_box() for button in buttons.all()] == before

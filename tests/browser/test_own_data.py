@@ -214,3 +214,43 @@ def test_axe_finds_nothing_in_importing_and_predicting(open_page, options):
     choose_file(bench, WEATHER)
     audit(".predictions")
     assert sorted(set(found)) == []
+
+
+def test_a_reports_files_hold_all_that_the_page_shows(bench, api):
+    rows = "".join(
+        f"{'PL'[row % 2]};{row % 7};{row * 3 % 11};{row % 5};{'abc'[row % 3]}\n" for row in range(60)
+    )
+    import_file(bench, "sex;age;weight;height;group\n" + rows)
+    build(bench)
+    document = bench.saved()
+    run, data = api.post("/train", json=document).json(), document["data"]
+    bench.press("Train to end", "File", "Export…")
+
+    def saved(name):
+        with bench.page.expect_download() as download:
+            bench.press(name)
+        return Path(download.value.path()).read_bytes()
+
+    script = api.post("/export/python", json=document).text
+    assert "INPUTS = ['sex = P', 'age', 'weight', 'height']" in script
+    assert "OUTPUTS = ['group = a', 'group = b', 'group = c']" in script
+
+    bench.press("Plots…")
+    head, first, *_ = saved("Save the numbers (CSV)").decode("utf-8-sig").splitlines()
+    assert head == "epoch,Training (÷ rows),Test (÷ rows)"
+    assert [float(each) for each in first.split(",")] == [
+        1,
+        run["errors"][0] / len(data["inputs"]),
+        run["test_errors"][0]["error"] / len(data["test"]["inputs"]),
+    ]
+
+    figure = bench.page.locator(".report-figure").first
+    figure.get_by_role("tab", name="Decision plane").click()
+    expect(figure.locator("select option:checked")).to_contain_text(["age", "weight"])
+    figure.get_by_role("tab", name="Matrices").click()
+    expect(figure.locator(".layer")).to_have_count(2)
+    equations = figure.locator(".equation").first.bounding_box()
+    picture = saved("Save as PNG: Matrices")
+    width, height = (int.from_bytes(picture[start : start + 4]) / 3 for start in (16, 20))
+    assert width > equations["width"]
+    assert height > figure.bounding_box()["height"]

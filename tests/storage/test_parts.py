@@ -119,3 +119,8 @@ def test_the_samples_on_the_api_page_run_in_their_order(api, server):
                     names["id"] = reply.json()["id"]
                     headers["Authorization"] = f"Bearer {reply.json()['edit_token']}"
     assert sent == 17
+
+
+def test_a_wrong_kind_of_rule_is_named_as_the_kind(client):
+    with pytest.raises(Refused, match='kind cannot be "backpropagation"'):
+        client.save(PERCEPTRON).set_rule("backpropagation")

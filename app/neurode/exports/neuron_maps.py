@@ -36,9 +36,15 @@ def neuron_maps(network: Network, data: Data) -> dict[str, Floats]:
     if not is_small or wiring.has_delays or not len(data.inputs):
         return {}
     rows = as_matrix(data.inputs, network.inputs, "input")
+    columns = dict(zip(network.inputs, rows.T, strict=True))
+    classes = {
+        cell.id for cell in network.cells if cell.kind == "sensor" and cell.column and cell.column.equals
+    }
+    measured = [sensor for sensor in network.sensors if sensor not in classes]
     x, y = (
         Axis.model_construct(sensor=sensor, span=[values.min() - spare, values.max() + spare])
-        for sensor, values in zip(network.sensors[:2], rows.T, strict=False)
+        for sensor in (measured if len(measured) > 1 else network.sensors)[:2]
+        for values in [columns[sensor]]
         for spare in [_SPARE * np.ptp(values) or 1]
     )
     cells = [name for name, neuron in network.neurons.items() if neuron.group is None][: _MAPS["most"]]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from neurode.exports.program import program_of
+from neurode.exports.program import column_names, program_of
 from neurode.exports.source import Source
 
 _OPSET, _IR_VERSION = 17, 8
@@ -92,7 +92,10 @@ def as_onnx(source: Source) -> bytes:
         translator.tensors[ast.unparse(statement.targets[0])] = translator.translate(statement.value)
     translator.node("Identity", translator.tensors["y"], result="outputs")
 
-    columns = {"inputs": network.inputs, "outputs": network.outputs}
+    columns = {
+        "inputs": column_names(network, network.inputs),
+        "outputs": column_names(network, network.outputs),
+    }
     inputs, outputs = (
         [helper.make_tensor_value_info(name, TensorProto.DOUBLE, ["rows", len(cells)])]
         for name, cells in columns.items()

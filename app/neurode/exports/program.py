@@ -6,6 +6,7 @@ from graphlib import TopologicalSorter
 
 import numpy as np
 
+from neurode.data.labels import label_of
 from neurode.engine.activations import encode
 from neurode.engine.graph import Graph
 from neurode.engine.ties import NOISE
@@ -173,3 +174,9 @@ def program_of(network: Network) -> Program:
     writer.add_outputs()
     writer.add_scaling("y", network.target_scales, undoes=True)
     return writer.program
+
+
+def column_names(network: Network, ids: list[str]) -> list[str]:
+    """A table's column, as in `Sex = F` for the cell that is 1 for that class. Else the cell's id."""
+    columns = {cell.id: cell.column for cell in network.cells if cell.kind != "dummy"}
+    return [label_of(column, is_target=False) if (column := columns[name]) else name for name in ids]

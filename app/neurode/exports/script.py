@@ -2,7 +2,7 @@
 
 from textwrap import indent
 
-from neurode.exports.program import program_of
+from neurode.exports.program import column_names, program_of
 from neurode.exports.source import Source
 from neurode.model.base import Floats
 from neurode.model.data import as_matrix
@@ -43,8 +43,8 @@ def as_script(source: Source) -> bytes:
     program, rows = program_of(network), data.inputs[:_SAMPLE_ROWS]
     sample = as_matrix(rows, network.inputs, "input").tolist() or [[0] * len(network.inputs)]
     return _SCRIPT.format(
-        inputs=network.inputs,
-        outputs=network.outputs,
+        inputs=column_names(network, network.inputs),
+        outputs=column_names(network, network.outputs),
         constants="\n".join(f"{name} = {_literal(values)}" for name, values in program.constants.items()),
         body=indent("\n\n".join(map("\n".join, program.paragraphs)), "    "),
         sample=sample,
