@@ -47,7 +47,7 @@ def test_a_graded_attempt_holds_no_answers_until_they_are_released(api):
     answers = answers_of("perceptron", opened["sheet"], slip="forgot_rate")
     saved = api.patch(attempt, json={"answers": answers}).json()
     assert saved == {"answered": 36, "total": 36, "is_graded": True, "takes_answers": True}
-    assert api.get(attempt).json().keys() == {*saved, "name", "sheet", "work", "time"}
+    assert api.get(attempt).json().keys() == {*saved, "serial", "name", "sheet", "work", "time"}
     assert api.get(f"{attempt}/hint", params={"blank": "0.error"}).json()["stages"] == 1
     for path in ("key", "hint?blank=0.error&stage=2"):
         assert api.get(f"{attempt}/{path}").json()["code"] == "not_released"
