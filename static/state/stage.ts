@@ -69,7 +69,7 @@ function edited(before: Stage, change: (stage: Stage) => Partial<Stage>): Stage 
 /** The first weights of a run whose rule takes them from the data. */
 export const weightsFromData = signal<number[] | undefined>(undefined);
 
-/** The same for an edit that the run starts with. It goes on from the weights on show. */
+/** An edit that the run starts with goes on from the weights on show, and centres that it sets are kept. */
 function editedAtStart(before: Stage, change: (stage: Stage) => Partial<Stage>): Stage {
   const [asDrawn, first] = [startingAsDrawn(before.rule), weightsFromData.peek()];
   if (!asDrawn) return edited(before, change);
@@ -77,7 +77,8 @@ function editedAtStart(before: Stage, change: (stage: Stage) => Partial<Stage>):
   const after = edited({ ...before, network: shown }, change);
   if (after.network === shown && !cursor.peek().step) return { ...after, network: before.network };
   const isSameLesson = after.rule === before.rule && after.data.inputs === before.data.inputs;
-  if (!isSameLesson || !hasOtherCentres(after.network, first ?? weightsOf(doc.peek().network))) return after;
+  const known = [weightsOf(doc.peek().network), ...(first ? [first] : [])];
+  if (!isSameLesson || !known.every((weights) => hasOtherCentres(after.network, weights))) return after;
   notify(t("notice.starts_as_drawn"));
   return { ...after, rule: asDrawn };
 }

@@ -245,3 +245,15 @@ def test_a_typed_centre_is_where_training_starts(bench, api, example, choice):
     assert "first_weights" not in api.post("/train", json=saved).json()
     from_data[place] = 0.25
     assert [each["weight"] for each in saved["network"]["synapses"]] == from_data
+
+
+def test_a_start_on_the_error_surface_leaves_the_centres_to_the_data(bench, api):
+    written = api.get("/examples/rbf-xor").json()
+    written["rule"] |= {"centres": "sampled", "output": "delta"}
+    bench.open_document(written)
+    bench.press("Step")
+    bench.expect_step(1)
+    bench.tab("Error surface")
+    bench.page.locator(".pictures .catcher").click()
+    bench.expect_step(0)
+    assert bench.saved()["rule"]["centres"] == "sampled"
