@@ -248,7 +248,7 @@ def test_a_typed_centre_is_where_training_starts(bench, api, example, choice):
 
 
 def test_a_start_on_the_error_surface_leaves_the_centres_to_the_data(bench, api):
-    written = api.get("/examples/rbf-xor").json()
+    written = api.get("/examples/rbf-curve").json()
     written["rule"] |= {"centres": "sampled", "output": "delta"}
     bench.open_document(written)
     bench.press("Step")
