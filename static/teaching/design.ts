@@ -96,10 +96,12 @@ export function followDesign(onLeavingForOwnWork: () => void): void {
   effect(() => {
     const before = last;
     last = { doc: doc.value, opening: opening.value };
-    if (last.opening === before.opening && last.doc !== before.doc) untracked(keepEdit);
-    // Whoever opens another document wants to see it.
-    if (last.opening === before.opening || isOpeningDesign || !isTaskShown.peek()) return;
-    onLeavingForOwnWork();
-    isTaskShown.value = false;
+    if (last.opening === before.opening) {
+      if (last.doc !== before.doc) untracked(keepEdit);
+    } else if (!isOpeningDesign && isTaskShown.peek()) {
+      // Whoever opens another document wants to see it.
+      onLeavingForOwnWork();
+      isTaskShown.value = false;
+    }
   });
 }

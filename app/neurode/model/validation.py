@@ -51,7 +51,8 @@ def as_problem(error: Mapping[str, Any], location: Sequence[str | int], written:
     elif kind == "union_tag_invalid":
         code = "unknown_choice"
         params |= {"value": _quote(context["tag"]), "choices": context["expected_tags"]}
-        params["where"] = params["where"] if where else "kind"
+        if not where:
+            params["where"] = "kind"
     elif kind == "literal_error":
         code = "unknown_choice"
         params["choices"] = context["expected"].replace(" or ", ", ")

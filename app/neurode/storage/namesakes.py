@@ -19,8 +19,12 @@ _Known = TypeVar("_Known", bound=Named)
 _NUMBERING = re.compile(r" \(\d+\)$")
 
 
+def has_number(student: Named, number: str) -> bool:
+    return bare_number(student.student_number) == bare_number(number) != ""
+
+
 def same_number(one: Named, other: Named) -> bool:
-    return bare_number(one.student_number) == bare_number(other.student_number) != ""
+    return has_number(one, other.student_number)
 
 
 def same_name(one: Named, other: Named) -> bool:

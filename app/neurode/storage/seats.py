@@ -9,7 +9,7 @@ from neurode.problems import Problem
 from neurode.settings import LIMITS
 from neurode.storage.database import Database
 from neurode.storage.keys import bare_number, device_number, may_be_id, new_id
-from neurode.storage.namesakes import Named, could_be, free_name, is_named_after, same_number
+from neurode.storage.namesakes import Named, could_be, free_name, has_number, is_named_after, same_number
 from neurode.storage.quota import BYTES_PER_ROW, check_work_size
 from neurode.storage.records import Room, RoomState, Seat
 from neurode.storage.rooms import change_room, find_room, grow_room, is_room, open_room, put_file
@@ -86,10 +86,7 @@ class Seats:
                     return first, not is_guarded and is_named_after(first, student)
             for each in taken:
                 # This student asked under another name, and must not pass their number on to that seat.
-                if (
-                    each.asking_hash
-                    and bare_number(each.asking_number) == bare_number(student.student_number) != ""
-                ):
+                if each.asking_hash and has_number(student, each.asking_number):
                     _drop_asking(connection, room.id, each.asking_hash)
             return _add(connection, room, student, token_hash, [each.name for each in taken]), False
 
