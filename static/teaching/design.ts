@@ -10,7 +10,7 @@ import { remembered } from "../state/storage";
 import { openTable } from "../state/view";
 import { doc, opening } from "../state/work";
 import { latestOf, serversTime, shut, write } from "./saving";
-import { attemptId, isOver, isTaskShown, keepIfPractice, shown, task } from "./task";
+import { attemptId, isOver, isTaskShown, keepIfPractice, readAttempt, shown, task, taskNews } from "./task";
 
 const MOST_DESIGNS = 20;
 
@@ -79,6 +79,14 @@ function showLatestDesign(): void {
   if (!isLatest) untracked(() => openDesign(id, blank, given?.work));
 }
 
+/** With its guide closed, nothing else would tell the workbench that its edits are no longer answers. */
+function watchForTheEnd(): void {
+  const [at, _news] = [designed.peek(), taskNews.value];
+  const isUnguided = at?.isAttempt && at.opening === opening.peek() && !isTaskShown.peek();
+  // If this fails, the server refuses the next edit, which says the same.
+  if (isUnguided) untracked(() => readAttempt(at.id)).catch(() => {});
+}
+
 function keepEdit(): void {
   const at = designed.peek();
   // An edit that no attempt takes would otherwise be kept nowhere.
@@ -92,6 +100,7 @@ function keepEdit(): void {
 
 export function followDesign(onLeavingForOwnWork: () => void): void {
   effect(showLatestDesign);
+  effect(watchForTheEnd);
   let last = { doc: doc.peek(), opening: opening.peek() };
   effect(() => {
     const before = last;

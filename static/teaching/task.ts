@@ -41,6 +41,16 @@ export const attemptId = computed(() => (task.value && "attempt" in task.value ?
 export const exercise = computed(() => (task.value && "exercise" in task.value ? task.value.exercise : null));
 const onAttempt = (id: string) => ({ path: { id }, query: reader.peek() });
 
+export async function readAttempt(id: string): Promise<Schemas["OpenAttempt"]> {
+  let askedAt = 0;
+  const attempt = await call(() => {
+    askedAt = performance.now();
+    return api.GET("/api/v1/attempts/{id}", { params: onAttempt(id) });
+  });
+  takeUp(id, attempt, (performance.now() - askedAt) / 1000);
+  return attempt;
+}
+
 export const paper = remote(
   () =>
     isTaskShown.value && task.value
@@ -49,12 +59,7 @@ export const paper = remote(
   async ({ exercise, id, reader }): Promise<Partial<Schemas["OpenAttempt"]> & { sheet: Sheet }> => {
     if (exercise)
       return { sheet: await call(() => api.POST("/api/v1/exercises/sheet", { body: { exercise, reader } })) };
-    let askedAt = 0;
-    const attempt = await call(() => {
-      askedAt = performance.now();
-      return api.GET("/api/v1/attempts/{id}", { params: onAttempt(id ?? "") });
-    });
-    takeUp(id ?? "", attempt, (performance.now() - askedAt) / 1000);
+    const attempt = await readAttempt(id ?? "");
     if ((attempt.is_graded || !attempt.takes_answers) && id === attemptId.peek())
       marking.value = attempt.marking ?? null;
     return attempt;
