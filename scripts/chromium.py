@@ -35,7 +35,7 @@ def ensure_chromium() -> None:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """A browser in which the classroom's name leads to loopback, and no other name leads anywhere."""
-    resolver = f"--host-resolver-rules=MAP {CLASSROOM_HOST} 127.0.0.1, MAP * ~NOTFOUND"
+    resolver = f"--host-resolver-rules=MAP {CLASSROOM_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=_on_path(), args=[resolver, "--no-proxy-server"])
         try:

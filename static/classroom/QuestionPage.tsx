@@ -14,14 +14,14 @@ import { Marked, SheetView } from "../teaching/SheetView";
 import { reader } from "../teaching/task";
 import { n, t } from "../text/catalogue";
 import { coalesced } from "./events";
-import { inRoom, isTeacher, ownSeat, room } from "./room";
+import { inRoom, isTeacher, keptWithSeat, ownSeat, room } from "./room";
 import { board, here } from "./teacher";
 
 /** From 0. The teacher's page goes on to it afterwards. */
 export const askedStep = remembered<number | null>("sessionStorage", "neurode.asked", null);
 /** With the seat's token, since students may take turns at one device. */
 type Given = Schemas["Answer"] & { token?: string };
-const unsent = remembered<Given | null>("localStorage", "neurode.answer", null);
+const unsent = keptWithSeat<Given | null>("neurode.answer", null);
 const acknowledged = signal<Given | null>(null);
 const isOwn = (given: Given | null): given is Given => !!given && given.token === ownSeat.value?.token;
 

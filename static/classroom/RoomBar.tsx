@@ -8,7 +8,8 @@ import { Menu, MenuItem } from "../widgets/containers";
 import { IconButton } from "../widgets/icons";
 import { isConnected } from "./events";
 import { isSittingExam, isTeacher, ownSeat, room } from "./room";
-import { breakAway, comeBack, isWatching, leaveRoom, openAssignment } from "./student";
+import { leaveRoom } from "./seating";
+import { breakAway, comeBack, isWatching, openAssignment } from "./student";
 import { board, here, hosting } from "./teacher";
 
 const Action = ({ label, onClick, isMain }: { label: string; onClick: () => unknown; isMain?: boolean }) => (

@@ -16,8 +16,8 @@ import { Copyable } from "../widgets/Copyable";
 import { closeDialog, Dialog, Remark } from "../widgets/containers";
 import { Captioned, Check, Choice, submitted } from "../widgets/fields";
 import { askedStep } from "./QuestionPage";
-import { hostedRoom, inRoom, invitedRoom, teacherKey } from "./room";
-import { join, seatIn } from "./student";
+import { hostedRoom, inRoom, invitedRoom, keyOfDevice, keyOfTab, teacherKey } from "./room";
+import { join, seatsIn, seemsOwnDevice } from "./seating";
 import { board, here, switches } from "./teacher";
 
 function useFetched<Value>(fetch: () => Promise<Value>, ...inputs: unknown[]): Value | undefined {
@@ -31,8 +31,10 @@ function forgetInvitation(): void {
 }
 
 export function Join() {
+  const [[name, setName], [chosen, choose]] = [useState(""), useState<boolean>()];
+  const isOwnDevice = chosen ?? seemsOwnDevice(name);
   const enter = async (field: (name: string) => string) => {
-    if (await join(invitedRoom.peek() ?? field("code"), studentIn(field))) forgetInvitation();
+    if (await join(invitedRoom.peek() ?? field("code"), studentIn(field), isOwnDevice)) forgetInvitation();
   };
   useEffect(() => forgetInvitation, []);
   return (
@@ -52,7 +54,9 @@ export function Join() {
             />
           </Captioned>
         )}
-        <StudentFields known={seatIn(invitedRoom.value ?? "")} />
+        <StudentFields known={seatsIn(invitedRoom.value ?? "")[0]} onName={setName} />
+        <Check label={t("join.own_device")} checked={isOwnDevice} onToggle={choose} />
+        <Remark>{t(isOwnDevice ? "join.kept_by_device" : "join.kept_by_tab")}</Remark>
         <button type="submit" class="primary">
           {t("join.enter")}
         </button>
@@ -80,7 +84,10 @@ export function Rooms() {
       host((await call(() => api.POST("/api/v1/rooms", { body: { title: field("title") } }))).id, "invite"),
     );
   const forget = () => {
-    teacherKey.value = hostedRoom.value = openDialog.value = null;
+    keyOfTab.value = keyOfDevice.value = hostedRoom.value = openDialog.value = null;
+  };
+  const keep = (isOwnDevice: boolean) => {
+    [keyOfTab.value, keyOfDevice.value] = [teacherKey.peek(), isOwnDevice ? teacherKey.peek() : null];
   };
   return (
     <Dialog title={t("rooms.title")}>
@@ -110,12 +117,12 @@ export function Rooms() {
           </button>
         ))}
       </div>
-      <Remark>
-        {t("rooms.shared_computer")}
+      <div class="actions key-keeping">
+        <Check label={t("rooms.keep_key")} checked={!!keyOfDevice.value} onToggle={keep} />
         <button type="button" class="link" onClick={forget}>
           {t("rooms.forget")}
         </button>
-      </Remark>
+      </div>
     </Dialog>
   );
 }

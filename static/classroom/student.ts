@@ -7,84 +7,17 @@ import { notify } from "../state/notices";
 import { reporting, spellOut } from "../state/opening";
 import { jumpTo, pause } from "../state/player";
 import { setInputs, stopProbing } from "../state/probe";
-import { remembered } from "../state/storage";
-import { openDialog } from "../state/view";
 import { commit, cursor, doc, START, supplant } from "../state/work";
-import type { Student } from "../teaching/BeginAttempt";
 import { leaveLesson } from "../teaching/lesson";
-import { without } from "../teaching/practices";
 import { attemptId, beginTask, forgetStudent, isTaskShown, task, taskNews } from "../teaching/task";
 import { t } from "../text/catalogue";
 import { coalesced, listen } from "./events";
-import { inRoom, invitedRoom, isSittingExam, ownSeat, prefersSeat, room, seat } from "./room";
+import { inRoom, invitedRoom, isSittingExam, ownSeat, room, seat } from "./room";
+import { leaveRoom, leftAtCall, seen } from "./seating";
 
-const MOST_SEATS = 20;
 const REPORT_AFTER_MS = 1500;
 
-/** The room's count of calls when the student broke away. */
-const leftAtCall = remembered<number | null>("localStorage", "neurode.seat.left", null);
-/** The last assignment and call that this browser has acted on. */
-const seen = remembered<{ assignment?: string; calls?: number }>("localStorage", "neurode.seat.seen", {});
-/** So that a student of two courses returns to the same seat in each. */
-const seats = remembered<Schemas["Joined"][]>("localStorage", "neurode.seats", []);
-/** By student, until it has a seat, since a reply may be lost, and the teacher may yet allow this very token. */
-const joining = remembered<Record<string, string>>("localStorage", "neurode.joining", {});
-
 const isFollowing = computed(() => !!ownSeat.value && !!room.value && leftAtCall.value !== room.value.calls);
-
-const newToken = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(20)), (byte) => byte.toString(16).padStart(2, "0")).join(
-    "",
-  );
-
-export const seatIn = (idOrCode: string) =>
-  seats
-    .peek()
-    .find(({ room, code }) => room === idOrCode || code === idOrCode.toUpperCase().replace(/\W/g, ""));
-
-const said = ({ name, student_number = "" }: Student) =>
-  (name + student_number).toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-
-async function askForSeat(code: string, student: Student): Promise<Schemas["Joined"]> {
-  const [who, earlier] = [`as ${said(student)}`, seatIn(code)];
-  const isSame = earlier && said(earlier) === said(student);
-  const token = isSame ? earlier.token : (joining.peek()[who] ?? newToken());
-  if (!isSame) joining.value = { ...joining.peek(), [who]: token };
-  try {
-    const joined = await call(() => api.POST("/api/v1/join", { body: { room: code, ...student, token } }));
-    joining.value = without(joining.peek(), who);
-    return joined;
-  } catch (error) {
-    if (isSame || problemOf(error).code !== "pass_in_use") throw error;
-    joining.value = without(joining.peek(), who);
-    return askForSeat(code, student);
-  }
-}
-
-export const join = (code: string, student: Student): Promise<boolean> =>
-  reporting(async () => {
-    const joined = await askForSeat(code, student);
-    batch(() => {
-      if (joined.token !== seat.peek()?.token)
-        [seat.value, seen.value, leftAtCall.value] = [joined, {}, null];
-      [prefersSeat.value, openDialog.value] = [true, null];
-      seats.value = [
-        joined,
-        ...seats
-          .peek()
-          .slice(0, MOST_SEATS)
-          .filter(({ room }) => room !== joined.room),
-      ];
-    });
-  });
-
-export function leaveRoom(): void {
-  batch(() => {
-    seats.value = seats.peek().filter(({ token }) => token !== seat.peek()?.token);
-    seat.value = null;
-    prefersSeat.value = false;
-  });
-}
 
 export function comeBack(): void {
   batch(() => {

@@ -1,6 +1,6 @@
 /** Browser storage, which may be full or switched off. */
 
-import { effect, type Signal, signal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 
 export type Area = "localStorage" | "sessionStorage";
 
@@ -40,4 +40,22 @@ export function remembered<Value>(area: Area, key: string, usual: Value): Signal
   globalThis.addEventListener?.("storage", (event) => [key, null].includes(event.key) && catchUp());
   globalThis.addEventListener?.("pageshow", (event) => event.persisted && catchUp());
   return kept;
+}
+
+/** Reads and writes this tab's own value while `isInTab` holds, and otherwise the one that all tabs share. */
+export function rememberedInEither<Value>(isInTab: ReadonlySignal<boolean>, key: string, usual: Value) {
+  const ofTab = remembered("sessionStorage", key, usual);
+  const ofDevice = remembered("localStorage", key, usual);
+  const kept = computed(() => (isInTab.value ? ofTab : ofDevice).value);
+  return {
+    ofTab,
+    ofDevice,
+    peek: () => kept.peek(),
+    get value() {
+      return kept.value;
+    },
+    set value(next: Value) {
+      (isInTab.peek() ? ofTab : ofDevice).value = next;
+    },
+  };
 }

@@ -151,15 +151,19 @@ def test_after_the_end_the_design_on_show_is_the_one_that_is_marked(hall):
     phone.expect_weights("1", "2", "0")
 
 
-@pytest.mark.parametrize("leaves_guide", [False, True])
+@pytest.mark.parametrize("leaves_guide", [None, "before the end", "after the end"])
 def test_an_edit_after_the_end_is_the_students_own_work(hall, leaves_guide):
-    phone = at_a_sheet(hall, "build_gate", on_their_own=leaves_guide)
+    phone = at_a_sheet(hall, "build_gate", on_their_own=bool(leaves_guide))
     do(phone, {}, "weigh", "1", "2")
     expect_answered(hall, "1 of 1")
     phone.page.wait_for_function("() => localStorage['neurode.unsent'] === '{}'")
+    if leaves_guide == "before the end":
+        phone.press("To the workbench")
     hall.host.do("PATCH", "", {"is_closed": True})
-    expect(phone.page.locator(".coach")).to_contain_text("is over")
-    if leaves_guide:
+    expect(bar(phone)).to_contain_text("Closed")
+    if leaves_guide != "before the end":
+        expect(phone.page.locator(".coach")).to_contain_text("is over")
+    if leaves_guide == "after the end":
         phone.press("To the workbench")
     do(phone, {}, "weigh", "9")
     expect(phone.page.locator(".coach")).to_have_count(0)
@@ -190,4 +194,5 @@ def test_the_link_asks_who_is_there_even_during_an_exam(hall):
 
     second.page.on("dialog", lambda dialog: dialog.accept())
     second.press("Leave the room")
-    expect(hall.scan(beside=second).field("Name")).to_have_value("")
+    assert "Student 2" not in second.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    expect(hall.scan(beside=second).field("Name")).to_have_value("Student 1")  # whose phone it is
