@@ -4,6 +4,7 @@
  */
 
 import { batch, effect, signal } from "@preact/signals";
+import pLimit from "p-limit";
 import { api, call } from "../api/client";
 import { newName } from "../api/large";
 import type { Doc } from "../api/types";
@@ -55,13 +56,8 @@ const claimKey =
   (isReload && (readStored("sessionStorage", CLAIM_KEY) as string)) || CLAIM_PREFIX + newName();
 
 /** Work on the shelf, one job at a time, so that an older document never lands on a newer one. */
-let queue = Promise.resolve();
-let queued = 0;
-
-function inTurn(job: () => Promise<void>): void {
-  queued++;
-  queue = queue.then(job).finally(() => queued--);
-}
+const inTurn = pLimit(1);
+const isShelving = () => inTurn.activeCount + inTurn.pendingCount > 0;
 
 export function listDrafts(): Draft[] {
   return storedKeys("localStorage")
@@ -160,7 +156,7 @@ function keep(shown: Doc, number: number): void {
     write(tab, shown, isShelved ? small : undefined);
   };
   // A small document is written at once, so that even a crash right after the edit loses nothing.
-  if (parts.size || queued) inTurn(save);
+  if (parts.size || isShelving()) inTurn(save);
   else save();
 }
 
@@ -189,6 +185,6 @@ export function keepWork(): void {
     if (opening.value) writeStored("sessionStorage", PLACE_KEY, currentPlace());
   });
   addEventListener("beforeunload", (event) => {
-    if (queued || saveState.peek() === "failed") event.preventDefault();
+    if (isShelving() || saveState.peek() === "failed") event.preventDefault();
   });
 }

@@ -1,6 +1,7 @@
 /** An attempt's answers and design, on their way to the server. */
 
 import { batch, effect, signal } from "@preact/signals";
+import pLimit from "p-limit";
 import { api, call, inTime, problemOf, serverState } from "../api/client";
 import { keyOf } from "../api/large";
 import type { Schemas } from "../api/types";
@@ -125,14 +126,8 @@ async function send(id: string, query: Schemas["Reader"] = {}, keepalive = false
   return reply;
 }
 
-let saves: Promise<unknown> = Promise.resolve();
-
 /** One at a time, so that a phone that is offline does not pile them up. */
-function inTurn<Value>(job: () => Promise<Value>): Promise<Value> {
-  const done = saves.then(job);
-  saves = done.catch(() => {});
-  return done;
-}
+const inTurn = pLimit(1);
 
 export const save = (id: string, query?: Schemas["Reader"]): Promise<Schemas["Standing"]> =>
   inTurn(() => call(() => send(id, query)));
