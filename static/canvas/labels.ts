@@ -13,6 +13,8 @@ export interface Wish {
 }
 
 const { shares: SHARES, margin: MARGIN, attempts: ATTEMPTS } = LOOK.label;
+/** In a label's heights. */
+const BARE_MARGIN = 0.3;
 const SAMPLES = Array.from({ length: 21 }, (_, index) => index / 20);
 
 function candidates(wish: Wish, wishes: Wish[], obstacles: Box[]): Box[] {
@@ -37,13 +39,19 @@ function candidates(wish: Wish, wishes: Wish[], obstacles: Box[]): Box[] {
 /** A box for each wish, or undefined where there is no room. */
 export function placeLabels(wishes: Wish[], obstacles: Box[]): (Box | undefined)[] {
   const choices = wishes.map((wish) => candidates(wish, wishes, obstacles));
-  let order = [...wishes.keys()];
+  // Bare numbers that touch would read as a list, and not as each one its arrow's.
+  const roomy = wishes[0]?.isBare ? spread(choices, BARE_MARGIN * wishes[0].height) : undefined;
+  return roomy?.every(Boolean) ? roomy : spread(choices, MARGIN);
+}
+
+function spread(choices: Box[][], margin: number): (Box | undefined)[] {
+  let order = [...choices.keys()];
   let best = { boxes: [] as (Box | undefined)[], missing: Infinity };
   for (let attempt = 0; attempt < ATTEMPTS && best.missing; attempt++) {
-    const boxes: (Box | undefined)[] = wishes.map(() => undefined);
+    const boxes: (Box | undefined)[] = choices.map(() => undefined);
     for (const index of order) {
       boxes[index] = choices[index]?.find(
-        (box) => !boxes.some((placed) => placed && overlaps(grown(box, MARGIN), placed)),
+        (box) => !boxes.some((placed) => placed && overlaps(grown(box, margin), placed)),
       );
     }
     const missing = order.filter((index) => !boxes[index]);

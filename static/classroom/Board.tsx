@@ -87,12 +87,12 @@ function Student({ seat, number }: { seat: Schemas["SeatOnBoard"]; number: numbe
             ? `✗ ${progress.first_wrong}`
             : (!progress || !is_online) && t(doing)}
         </small>
-        {asked_by && <SeatRequest seat={seat} asker={asked_by} />}
       </div>
       <button type="button" class="link" aria-label={t("board.project", { name })} onClick={project}>
         {t("board.show")}
       </button>
       <IconButton icon="trash" label={t("board.remove", { name })} onClick={remove} />
+      {asked_by && <SeatRequest seat={seat} asker={asked_by} />}
     </li>
   );
 }

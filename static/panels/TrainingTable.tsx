@@ -13,7 +13,7 @@ import { pages, training } from "../state/run";
 import { mainNeuron, type Target } from "../state/selection";
 import { cursor, doc } from "../state/work";
 import { n, t } from "../text/catalogue";
-import { cellName, sayProblem } from "../text/messages";
+import { cellName, say, sayProblem } from "../text/messages";
 import { Names, type Sign, spoken } from "../text/notation";
 import { Remark, Scrolls } from "../widgets/containers";
 import { Name, pointingAt } from "../widgets/math";
@@ -29,6 +29,7 @@ interface Column {
 
 const MOST_SYNAPSES = 12;
 const MOST_WRAPPED_NUMBERS = 5;
+const MOST_UNWRAPPED_LETTERS = 12;
 
 /** A wide network's table keeps to one neuron. */
 const isWide = (network: Network) => network.synapses.length > MOST_SYNAPSES;
@@ -118,20 +119,32 @@ const stretches = computed(() => {
 const cellsOf = (columns: Column[], read: (column: Column) => number | string | undefined) =>
   columns.map((column, place) => {
     const value = read(column);
+    const isLong = typeof value === "string" && value.length > MOST_UNWRAPPED_LETTERS;
     return (
-      <td key={place} class={column.opensGroup ? "opens" : undefined}>
+      <td key={place} class={`${column.opensGroup ? "opens" : ""} ${isLong ? "long" : ""}`}>
         {typeof value === "number" ? n(value) : value}
       </td>
     );
   });
 
-const Row = memo(({ step, columns, state }: { step: TraceStep; columns: Column[]; state: string }) => (
-  <tr class={state} aria-current={state === "now"} onClick={() => jumpTo(step.step + 1)}>
-    {step.probe === undefined && <td>{step.epoch + 1}</td>}
-    <td>{step.example + 1}</td>
-    {cellsOf(columns, (column) => column.read(step))}
-  </tr>
-));
+const Row = memo(({ step, columns, state }: { step: TraceStep; columns: Column[]; state: string }) => {
+  const filled = columns.findLastIndex((column) => column.read(step) !== "") + 1;
+  const left = columns.length - filled;
+  // A step that computed nothing says why, in the room that its numbers leave.
+  const saysWhy = left > 1;
+  return (
+    <tr class={state} aria-current={state === "now"} onClick={() => jumpTo(step.step + 1)}>
+      {step.probe === undefined && <td>{step.epoch + 1}</td>}
+      <td>{step.example + 1}</td>
+      {cellsOf(saysWhy ? columns.slice(0, filled) : columns, (column) => column.read(step))}
+      {saysWhy && (
+        <td colSpan={left} class="opens words reason">
+          {say(step.verdict)}
+        </td>
+      )}
+    </tr>
+  );
+});
 
 function Stretch({ first, rows, columns, isOwn }: NonNullable<typeof stretches.value>[number]) {
   const { step: now, record } = cursor.value;

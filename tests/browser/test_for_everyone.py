@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.hall import PHONE
 from tests.documents import AND, layer, lesson
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
@@ -122,6 +123,31 @@ def test_an_lvq_table_fits_a_phone(open_page, api, tab):
     phone.tab(tab)
     box = phone.page.locator(".tables table").first.bounding_box()
     assert box["x"] + box["width"] <= 360
+
+
+def test_a_row_that_is_skipped_says_why(open_page, api):
+    rows = on_a_phone(open_page, api, "lvq").page.locator(".training tbody tr")
+    expect(rows.nth(1)).to_contain_text("start, so it is skipped")
+    expect(rows.nth(2)).to_contain_text("(0, 0, 0.1, 1)")
+
+
+@pytest.mark.parametrize("way", [[], ["File", "New network…"], ["File", "Export…"], ["Share"], ["Examples"]])
+def test_no_button_moves_from_under_the_finger_when_a_field_loses_the_focus(open_page, way):
+    phone = open_page(**PHONE)
+    expect(phone.status).to_contain_text("step 0 of")
+    phone.press(*way)
+    phone.page.wait_for_load_state("networkidle")
+    moved = (phone.page.locator("dialog") if way else phone.page.locator("body")).evaluate("""(root) => {
+      const buttons = [...root.querySelectorAll("button")];
+      const places = () => buttons.map(({ offsetLeft, offsetTop }) => [offsetLeft, offsetTop]).join();
+      return [...root.querySelectorAll("input")].filter((field) => {
+        field.focus();
+        const focused = places();
+        field.blur();
+        return places() !== focused;
+      }).map((field) => field.outerHTML);
+    }""")
+    assert moved == []
 
 
 def test_an_error_is_told_inside_the_open_dialog(open_page):
