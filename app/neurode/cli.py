@@ -128,13 +128,18 @@ def train(
 def export(
     context: typer.Context,
     format: Annotated[
-        str, typer.Argument(help="svg, tikz, latex, markdown, print, table, csv, xlsx, html, python or onnx.")
+        str,
+        typer.Argument(
+            help="svg, tikz, latex, markdown, print, table, csv, xlsx, html, python, onnx, "
+            "weights or results."
+        ),
     ],
     document: _Document,
     data: Annotated[Path | None, typer.Argument(help="A table to train on. Else the document's own.")] = None,
     out: Annotated[Path | None, typer.Option(help="The file to write, instead of standard output.")] = None,
     step: Annotated[
-        str | None, typer.Option(help="A diagram or a program after so many steps, or at the end.")
+        str | None,
+        typer.Option(help="A diagram, program, weights or results after so many steps, or at the end."),
     ] = None,
     phase: Annotated[int | None, typer.Option(help="A diagram shows so many phases of its step.")] = None,
     row: Annotated[
@@ -159,7 +164,7 @@ def export(
     mark: Annotated[str | None, typer.Option(help="The decimal mark: auto, point or comma.")] = None,
     theme: Annotated[str | None, typer.Option(help="light or dark.")] = None,
 ) -> None:
-    """Write a diagram, a worked solution, a workbook, a replay or a program."""
+    """Write a diagram, a worked solution, a workbook, a replay, a program, the weights or the results."""
     view = {key: value for key, value in context.params.items() if value is not None}
     view = {key: value for key, value in view.items() if key not in ("format", "document", "data", "out")}
     from neurode import local  # noqa: PLC0415

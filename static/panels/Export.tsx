@@ -10,6 +10,7 @@ import {
   isStructureOnly,
   type Subject,
 } from "../state/exporting";
+import { canBeScored } from "../state/scores";
 import { showDialog } from "../state/view";
 import { lookUp, t } from "../text/catalogue";
 import { sayProblem } from "../text/messages";
@@ -25,19 +26,21 @@ function Formats({ subject, children }: { subject: Subject; children?: Component
   }
   return (
     <div class="formats">
-      {Object.entries(FORMATS[subject]).map(([format, suffix]) => (
-        <button
-          key={format}
-          type="button"
-          aria-label={lookUp(`export.${format}`)}
-          aria-description={lookUp(`export.${format}.about`)}
-          aria-busy={underWay === format}
-          onClick={() => write(format as Format, suffix)}
-        >
-          <b>{lookUp(`export.${format}`)}</b>
-          <small>{lookUp(`export.${format}.about`)}</small>
-        </button>
-      ))}
+      {Object.entries(FORMATS[subject])
+        .filter(([format]) => format !== "results" || canBeScored.value)
+        .map(([format, suffix]) => (
+          <button
+            key={format}
+            type="button"
+            aria-label={lookUp(`export.${format}`)}
+            aria-description={lookUp(`export.${format}.about`)}
+            aria-busy={underWay === format}
+            onClick={() => write(format as Format, suffix)}
+          >
+            <b>{lookUp(`export.${format}`)}</b>
+            <small>{lookUp(`export.${format}.about`)}</small>
+          </button>
+        ))}
       {children}
     </div>
   );
@@ -115,7 +118,7 @@ export function Export() {
       <div class="export-head">
         <h3>{t("export.program")}</h3>
       </div>
-      <Formats subject="program">
+      <Formats subject="network">
         <button type="button" aria-label={t("figures.open")} onClick={showDialog("figures")}>
           <b>{t("figures.open")}</b>
           <small>{t("figures.about")}</small>

@@ -5,6 +5,7 @@ import { useRef } from "preact/hooks";
 import { curvesOf, ErrorCurve } from "../plots/ErrorCurve";
 import { Pictures } from "../plots/Pictures";
 import { photograph } from "../plots/photograph";
+import { exportNumbers } from "../state/exporting";
 import { download } from "../state/opening";
 import { numberStyle } from "../state/preferences";
 import { latestSummary } from "../state/run";
@@ -15,6 +16,13 @@ import { Dialog } from "../widgets/containers";
 
 /** Excel reads ÷ wrongly without it. */
 const BYTE_ORDER_MARK = "\uFEFF";
+
+const NUMBERS_BEHIND: Record<string, "weights" | "results" | undefined> = {
+  results: "results",
+  matrices: "weights",
+  weights: "weights",
+  templates: "weights",
+};
 
 const save = (file: Blob, name: string, suffix: string) =>
   download(file, `${titleOf(doc.peek().title)} - ${name}.${suffix}`);
@@ -41,12 +49,12 @@ function saveErrors(): void {
 function Figure({
   name,
   part,
-  extra,
+  onSaveNumbers,
   children,
 }: {
   name: string;
   part: string;
-  extra?: ComponentChildren;
+  onSaveNumbers?: () => void;
   children: ComponentChildren;
 }) {
   const holder = useRef<HTMLDivElement>(null);
@@ -61,26 +69,30 @@ function Figure({
         <button type="button" aria-label={t("figures.save", { name })} onClick={saveAsPng}>
           {t("figures.png")}
         </button>
-        {extra}
+        {onSaveNumbers && (
+          <button type="button" aria-label={t("figures.save_numbers", { name })} onClick={onSaveNumbers}>
+            {t("figures.csv")}
+          </button>
+        )}
       </div>
     </div>
   );
 }
 
 export function Figures() {
-  const numbers = (
-    <button type="button" onClick={saveErrors}>
-      {t("figures.csv")}
-    </button>
-  );
+  const format = NUMBERS_BEHIND[openPicture.value];
   return (
     <Dialog title={t("figures.title")} wide>
       <div class="report-figures">
-        <Figure name={lookUp(`tab.${openPicture.value}`)} part="[role=tabpanel]">
+        <Figure
+          name={lookUp(`tab.${openPicture.value}`)}
+          part="[role=tabpanel]"
+          onSaveNumbers={format && (() => exportNumbers(format))}
+        >
           <Pictures />
         </Figure>
         {!!doc.value.rule && (
-          <Figure name={t("curve.title")} part=".error-curve" extra={numbers}>
+          <Figure name={t("curve.title")} part=".error-curve" onSaveNumbers={saveErrors}>
             <ErrorCurve />
           </Figure>
         )}

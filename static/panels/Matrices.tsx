@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import type { Cell } from "../api/types";
 import { connect, keyOf, neuronsOf, sensorsOf, setWeight } from "../editing/network";
+import { exportNumbers } from "../state/exporting";
 import { earlierValues, frame, inspection } from "../state/frame";
 import { setInput } from "../state/probe";
 import { editNetwork, names, structure } from "../state/stage";
@@ -126,7 +127,12 @@ function Layer({ members, title }: { members: string[]; title: string | null }) 
         <Matrix name="a = f(n)">{column(values, neurons)}</Matrix>
       </div>
       {Math.max(members.length, sources.length) > MOST_ROWS && (
-        <Remark>{t("matrices.cut", { count: MOST_ROWS })}</Remark>
+        <Remark>
+          {t("matrices.cut", { count: MOST_ROWS })}{" "}
+          <button type="button" class="link" onClick={() => exportNumbers("weights")}>
+            {t("matrices.save")}
+          </button>
+        </Remark>
       )}
     </div>
   );

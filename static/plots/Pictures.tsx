@@ -5,7 +5,8 @@ import type { ComponentType } from "preact";
 import { isRecurrent, sensorsOf, takesInput } from "../editing/network";
 import { MOST_ROWS_ON_PAPER } from "../editing/timeline";
 import { Matrices } from "../panels/Matrices";
-import { data, isOnPaper, structure, targetKind, traits } from "../state/stage";
+import { canBeScored } from "../state/scores";
+import { data, isOnPaper, structure, traits } from "../state/stage";
 import { openPicture } from "../state/view";
 import { opening } from "../state/work";
 import { t } from "../text/catalogue";
@@ -31,9 +32,7 @@ const pictures = computed(() => {
   const hasPixels = network.cells.some((cell) => takesInput(cell) && cell.pixel);
   const isSliced = isSupervised || (!settles && !hasPixels && family !== "unsupervised");
   const isScored =
-    targetKind.value === "outputs" &&
-    !settles &&
-    (isLong || !isSupervised || network.cells.some((cell) => "column" in cell));
+    canBeScored.value && (isLong || !isSupervised || network.cells.some((cell) => "column" in cell));
   const offered: [string, ComponentType, boolean][] = [
     ["unrolled", Unrolled, isRecurrent(network)],
     ["states", States, hasPixels && !!settles && !own.includes("templates")],

@@ -6,11 +6,12 @@ import { remote } from "../api/remote";
 import type { paths } from "../api/schema";
 import { LOOK } from "../canvas/look";
 import { snapshot } from "../canvas/snapshot";
-import { titleOf } from "../text/catalogue";
+import { lookUp, titleOf } from "../text/catalogue";
 import { frame, shownNetwork } from "./frame";
 import { download, reporting } from "./opening";
 import { preferences } from "./preferences";
 import { isProbing, probedRow, probeInputs } from "./probe";
+import { fittingRule } from "./scores";
 import { focusedNeuron } from "./selection";
 import { current, traits } from "./stage";
 import { cursor, doc, opening } from "./work";
@@ -22,7 +23,7 @@ type View = NonNullable<Parameters["query"]>;
 export const FORMATS = {
   diagram: { svg: "svg", png: "png", tikz: "tex" },
   steps: { print: "html", latex: "tex", markdown: "md", xlsx: "xlsx", csv: "csv", html: "html" },
-  program: { python: "py", onnx: "onnx" },
+  network: { python: "py", onnx: "onnx", weights: "csv", results: "csv" },
 } as const;
 export type Subject = keyof typeof FORMATS;
 export type Format = Parameters["path"]["format"] | "png";
@@ -36,6 +37,9 @@ effect(() => {
   if (opening.value) exportedSteps.value = { first: 1 };
 });
 
+/** A rule that does not fit the network is no reason to refuse its weights or its scores. */
+const networkOnShow = () => ({ ...current.value, network: shownNetwork.value, rule: fittingRule.value });
+
 function diagramRequest() {
   const { phases, progress } = frame.value;
   if (!isProbing.value) {
@@ -45,7 +49,7 @@ function diagramRequest() {
     return { body: doc.value, view: { step: cursor.value.step, phase } };
   }
   const given = probedRow.value < 0 ? { inputs: probeInputs.value } : { row: probedRow.value };
-  return { body: { ...current.value, network: shownNetwork.value }, view: traits.value.settles ? {} : given };
+  return { body: networkOnShow(), view: traits.value.settles ? {} : given };
 }
 
 function requestFor(subject: Subject) {
@@ -56,7 +60,7 @@ function requestFor(subject: Subject) {
       body: doc.value,
       view: { start: first - 1, count, inputs: doc.value.data.inputs.length ? [] : probeInputs.value },
     }),
-    program: () => ({ body: current.value, view: {} }),
+    network: () => ({ body: networkOnShow(), view: {} }),
   }[subject]();
   const query: View = {
     ...view,
@@ -94,5 +98,9 @@ async function diagramAsPng(): Promise<Blob> {
 export const exportAs = (subject: Subject, format: Format, suffix: string): Promise<boolean> =>
   reporting(async () => {
     const file = format === "png" ? diagramAsPng() : fetchFile(format, requestFor(subject));
-    download(await file, `${titleOf(doc.peek().title)}.${suffix}`);
+    // Several formats are CSV.
+    const kind = suffix === "csv" && format !== "csv" ? ` - ${lookUp(`export.${format}`)}` : "";
+    download(await file, `${titleOf(doc.peek().title)}${kind}.${suffix}`);
   });
+
+export const exportNumbers = (format: "weights" | "results") => exportAs("network", format, "csv");

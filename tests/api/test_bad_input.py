@@ -239,7 +239,9 @@ def test_no_damaged_save_edit_or_export_gets_a_500(api, client, server):
             saved = client.save(example("example3-perceptron"))
         method, path, body = chance.choice(samples)
         body = edited(chance.choice(list(paths_in(body))), chance.choice(ODD_VALUES), body)
-        url = server.url + path.format(id=saved.id, cell="y", format=chance.choice(["python", "onnx"]))
+        url = server.url + path.format(
+            id=saved.id, cell="y", format=chance.choice(["python", "onnx", "weights", "results"])
+        )
         headers = JSON | {"Authorization": f"Bearer {saved.edit_token}"}
         reply = api.request(method, f"{url}?source=x1&target=y", content=json.dumps(body), headers=headers)
         assert reply.status_code in (200, 201, 404, 422), (method, path, body)

@@ -125,7 +125,11 @@ def test_plots_and_their_numbers_are_saved_for_a_report(bench):
     pictures = [saved("PNG")]
     bench.press("Plots…")
     pictures += [saved(f"Save as PNG: {name}") for name in ("Decision plane", "Error per epoch")]
-    assert saved("Save the numbers (CSV)").decode("utf-8-sig").split() == ["epoch,Training", "1,2", "2,0"]
+    assert saved("Save the numbers (CSV): Error per epoch").decode("utf-8-sig").split() == [
+        "epoch,Training",
+        "1,2",
+        "2,0",
+    ]
     for picture in pictures:
         # An empty one of this size packs into far less.
         assert (picture[1:4], int.from_bytes(picture[16:20]) > 1000, len(picture) > 40_000) == (

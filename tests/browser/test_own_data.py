@@ -236,7 +236,7 @@ def test_a_reports_files_hold_all_that_the_page_shows(bench, api):
     assert "OUTPUTS = ['group = a', 'group = b', 'group = c']" in script
 
     bench.press("Plots…")
-    head, first, *_ = saved("Save the numbers (CSV)").decode("utf-8-sig").splitlines()
+    head, first, *_ = saved("Save the numbers (CSV): Error per epoch").decode("utf-8-sig").splitlines()
     assert head == "epoch,Training (÷ rows),Test (÷ rows)"
     assert [float(each) for each in first.split(",")] == [
         1,
@@ -245,6 +245,12 @@ def test_a_reports_files_hold_all_that_the_page_shows(bench, api):
     ]
 
     figure = bench.page.locator(".report-figure").first
+    for tab, name in ("Matrices", "weights"), ("Results", "results"):
+        figure.get_by_role("tab", name=tab).click()
+        wanted = api.post(f"/export/{name}?step=end", json=document).content
+        assert saved(f"Save the numbers (CSV): {tab}") == wanted
+    counts = [count for row in wanted.decode().splitlines()[-3:] for count in row.split(",")[1:]]
+    expect(figure.locator(".confusion tbody td")).to_have_text(counts)
     figure.get_by_role("tab", name="Decision plane").click()
     expect(figure.locator("select option:checked")).to_contain_text(["age", "weight"])
     figure.get_by_role("tab", name="Matrices").click()

@@ -65,7 +65,8 @@ def test_every_example_goes_into_every_format(name):
         page = page_of(document, each, count=2, language="id", notation="lectureA")
         assert "td" in page.tags
         assert not re.search(r"\b(None|nan)\b", page.text)
-    assert len(text_of(document, "csv", count=2).splitlines()) > 1
+    for each in ("csv", "weights"):
+        assert len(text_of(document, each, count=2).splitlines()) > 1
     assert openpyxl.load_workbook(BytesIO(neurode.export(document, "xlsx", count=2))).active.max_row > 5
 
 
@@ -93,6 +94,16 @@ def test_a_memory_ends_in_its_recalled_state():
 def test_a_bad_query_is_named(api):
     refusal = api.post("/export/svg?decimals=13", json=labelled("x")).json()
     assert refusal["detail"].startswith("decimals is")
+
+
+@pytest.mark.parametrize(
+    ("name", "view", "steps"),
+    [("iris", {}, 4), ("iris", {"count": 20}, 20), ("xor-backprop", {}, 12), ("fausett-and", {}, 40)],
+)
+def test_a_solution_is_a_handful_of_pages_unless_more_is_asked_or_the_end_is_near(name, view, steps):
+    assert (
+        len(re.findall(r"Epoch \d+, example", page_of(neurode.example(name), "print", **view).text)) == steps
+    )
 
 
 def test_a_solution_has_the_numbers_put_in():

@@ -1,7 +1,8 @@
 """The steps of a run that an export lists. Without a rule, each row of the data is a step."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from neurode.engine.deadline import Deadline
@@ -18,6 +19,10 @@ from neurode.settings import LIMITS
 
 LARGEST_EXPLAINED = 200
 """Cells and synapses. In a larger network, one neuron is worked out."""
+MOST_LINES = 60
+"""Of one phase."""
+_HEADING_LINES = 2
+_STRETCH_TO_THE_END = 2
 _SECONDS_TO_FIND_THE_END = 2
 _FEWEST_STEPS = 8
 _STRETCH = 3
@@ -29,6 +34,8 @@ class Length(NamedTuple):
 
     steps: int
     size: int
+    lines: int | None = None
+    """Unless a count is given, the steps end before so many lines of arithmetic do."""
 
 
 class Stretch(NamedTuple):
@@ -69,6 +76,22 @@ class Excerpt:
 
 def size_of(network: Network) -> int:
     return len(network.cells) + len(network.wiring.weights)
+
+
+def _within(lines: int | None, steps: list[TraceStep], total: int | None) -> list[TraceStep]:
+    """At least one, and whole epochs where one fits. A run that can be shown to its end may be longer."""
+    if lines is None:
+        return steps
+    heights = (
+        sum(_HEADING_LINES + min(MOST_LINES, len(phase["lines"])) for phase in step.get("phases", []))
+        for step in steps
+    )
+    ends = list(accumulate(heights))
+    count = max(1, bisect_right(ends, lines))
+    if count >= len(steps) or (steps[-1]["step"] + 1 == total and ends[-1] <= _STRETCH_TO_THE_END * lines):
+        return steps
+    in_whole_epochs = [step for step in steps[:count] if step["epoch"] != steps[count]["epoch"]]
+    return steps[:count] if "probe" in steps[count] else in_whole_epochs or steps[:count]
 
 
 def _forward_passes(source: Source, count: int, explain: bool | list[str]) -> tuple[list[TraceStep], int]:
@@ -120,11 +143,13 @@ def excerpt_of(source: Source, length: Length, *, explains: bool, finds_end: boo
         )
         excerpt.notes.append(message("export.one_neuron", cell=source.main_neuron(largest) or ""))
     total: int | None
+    lines = None if view.count else length.lines
     if document.rule:
         wanted = TraceRange(start=view.start, count=view.count or usual, explain=explain, text=False)
-        steps, total = _run_steps(source, wanted, excerpt, _SECONDS_TO_FIND_THE_END * finds_end)
+        steps, total = _run_steps(source, wanted, excerpt, _SECONDS_TO_FIND_THE_END * finds_end, lines)
     else:
         steps, total = _forward_passes(source, view.count or usual, explain)
+        steps = _within(lines, steps, total)
     if not steps:
         raise Problem("step_not_reached", step=view.start + 1, steps=total or 0)
     if len(steps) != total:
@@ -140,7 +165,7 @@ def excerpt_of(source: Source, length: Length, *, explains: bool, finds_end: boo
 
 
 def _run_steps(
-    source: Source, wanted: TraceRange, excerpt: Excerpt, seconds: float
+    source: Source, wanted: TraceRange, excerpt: Excerpt, seconds: float, lines: int | None
 ) -> tuple[list[TraceStep], int | None]:
     """With the run's length, if it is soon known. It fills in the excerpt's endings."""
     document, run = source.document, source.run
@@ -148,7 +173,7 @@ def _run_steps(
     total = None if result.stopped == "time_limit" else result.steps
     if total is not None:
         wanted = wanted.model_copy(update={"count": max(0, min(wanted.count, total - wanted.start))})
-    steps = Tracer(document, wanted).read(run, source.deadline)
+    steps = _within(lines, Tracer(document, wanted).read(run, source.deadline), total)
     if total is None and not steps:
         # The run ends before the wanted step, so its end has just been reached.
         result = run.finish(source.deadline)

@@ -15,7 +15,19 @@ from neurode.problems import Problem
 from neurode.settings import LIMITS
 
 FormatName = Literal[
-    "svg", "tikz", "latex", "markdown", "print", "table", "csv", "xlsx", "html", "python", "onnx"
+    "svg",
+    "tikz",
+    "latex",
+    "markdown",
+    "print",
+    "table",
+    "csv",
+    "xlsx",
+    "html",
+    "python",
+    "onnx",
+    "weights",
+    "results",
 ]
 
 
@@ -40,6 +52,8 @@ FORMATS: dict[str, Format] = {
     "html": Format("html", "text/html", "pages:as_replay"),
     "python": Format("py", "text/x-python", "script:as_script"),
     "onnx": Format("onnx", "application/octet-stream", "onnx_model:as_onnx"),
+    "weights": Format("csv", "text/csv", "weights:as_weights_csv"),
+    "results": Format("csv", "text/csv", "results:as_results_csv"),
 }
 
 

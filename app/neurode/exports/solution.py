@@ -8,14 +8,13 @@ from neurode.drawing.marks import Picture
 from neurode.explain.markup import Markup
 from neurode.explain.typesetting import Typesetter
 from neurode.exports.diagram import diagram_of
-from neurode.exports.excerpt import Excerpt, Length, Stretch, excerpt_of
+from neurode.exports.excerpt import MOST_LINES, Excerpt, Length, Stretch, excerpt_of
 from neurode.exports.source import Setup, Source
 from neurode.exports.table import Table, Value, table_of
 from neurode.messages import catalogue
 from neurode.operations.trace import TraceStep
 
-SOLUTION_LENGTH = Length(steps=60, size=1500)
-_MOST_LINES = 60
+SOLUTION_LENGTH = Length(steps=60, size=1500, lines=500)
 
 
 class WorkedPhase(NamedTuple):
@@ -100,7 +99,7 @@ def settings_of(setup: Setup, setter: Typesetter) -> Iterator[str]:
 def worked_step(excerpt: Excerpt, setup: Setup, step: TraceStep, setter: Typesetter) -> WorkedStep:
     text, phases = setter.markup.text, []
     for phase in step.get("phases", []):
-        lines = [setter.formula(line) for line in phase["lines"][:_MOST_LINES]]
+        lines = [setter.formula(line) for line in phase["lines"][:MOST_LINES]]
         if len(lines) < len(phase["lines"]):
             lines.append(text(setter.word("export.more_lines", count=len(phase["lines"]) - len(lines))))
         phases.append(WorkedPhase(text(setter.title_of(phase)), setter.formula(phase["formula"]), lines))

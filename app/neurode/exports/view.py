@@ -35,7 +35,7 @@ class Wording(Part):
 
 class View(Wording):
     step: Count | Literal["end"] | None = None
-    """A diagram or a program after so many steps of the run. Left out, it has the written weights."""
+    """A diagram, program, weights or results after so many steps. Left out, it has the written weights."""
     phase: Count | None = None
     """A diagram shows only so many phases of its step."""
     row: Count | None = None

@@ -1,6 +1,6 @@
 """How well a network does on its training rows and its test rows."""
 
-from typing import NotRequired
+from typing import NotRequired, final
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -29,6 +29,7 @@ class EvaluateRequest(Part):
     """Decides the loss, and which rows of a sequence count."""
 
 
+@final
 class ClassScore(TypedDict):
     """`confusion[a][p]` counts the rows of class `a` that are predicted as class `p`."""
 
@@ -38,6 +39,7 @@ class ClassScore(TypedDict):
     accuracy: float
 
 
+@final
 class NumberScore(TypedDict):
     """In the data's units. `rows`, `actual` and `predicted` are an even sample of at most 500."""
 
