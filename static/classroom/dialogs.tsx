@@ -113,7 +113,7 @@ export function Rooms() {
             onClick={() => takeUp(id).then(() => host(id, is_closed || is_exam ? "board" : "invite"))}
           >
             <b>{title || code}</b>
-            <small>{is_closed ? t("room.closed") : is_exam ? t("rooms.in_exam") : code}</small>
+            <small>{is_closed ? t("room.closed") : is_exam ? t("rooms.in_exam") : title && code}</small>
           </button>
         ))}
       </div>

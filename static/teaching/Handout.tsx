@@ -6,7 +6,7 @@ import { download, reporting } from "../state/opening";
 import { openDialog } from "../state/view";
 import { t } from "../text/catalogue";
 import { Dialog, Remark } from "../widgets/containers";
-import { Captioned, Check, NumberField } from "../widgets/fields";
+import { Captioned, Check, NumberField, submitted } from "../widgets/fields";
 import { handedOut } from "./Assignments";
 import { exercise, reader, shown } from "./task";
 
@@ -38,12 +38,15 @@ export function Handout() {
       );
       download(file, `${title}.${SUFFIXES[format]}`);
     });
-  const handOut = () =>
+  const handOut = (field: (name: string) => string) =>
     reporting(async () => {
       const { id, edit_token } = await call(() =>
         api.POST("/api/v1/assignments", { body: { exercise: given, graded } }),
       );
-      handedOut.value = [{ id, token: edit_token, title, at: Date.now() }, ...handedOut.peek()];
+      handedOut.value = [
+        { id, token: edit_token, title: field("title").trim() || title, at: Date.now() },
+        ...handedOut.peek(),
+      ];
       openDialog.value = "assignments";
     });
   return (
@@ -64,12 +67,15 @@ export function Handout() {
         </button>
       </div>
       <h3>{t("handout.online")}</h3>
-      <div class="actions">
+      <form class="actions" onSubmit={submitted(handOut)}>
+        <Captioned caption={t("handout.name")}>
+          <input name="title" type="text" maxLength={100} placeholder={title} autocomplete="off" />
+        </Captioned>
         <Check label={t("handout.graded")} checked={graded} onToggle={setGraded} />
-        <button type="button" class="primary" onClick={handOut}>
+        <button type="submit" class="primary">
           {t("handout.link")}
         </button>
-      </div>
+      </form>
       <Remark>{t("handout.solvable")}</Remark>
     </Dialog>
   );

@@ -51,6 +51,12 @@ def test_two_tabs_keep_each_others_assignments(bench, open_page):
     expect(third.page.locator(".assignment summary b")).to_have_text(["Threshold", "Hebb's rule"])
 
 
+def test_homework_for_two_classes_is_told_apart_by_name(bench):
+    bench.press("Learn", "Hebb's rule", "For a class…")
+    bench.fill("Name in your list", "Class B, week 3")
+    expect(bench.page.locator(".assignment summary b")).to_have_text(["Class B, week 3"])
+
+
 def test_two_tabs_keep_each_others_progress(bench, open_page):
     other = open_page(beside=bench)
     for tab, title in ((bench, "The perceptron learning rule"), (other, "Backpropagation")):
