@@ -88,6 +88,24 @@ def test_the_board_is_live(teacher, student):
         assert until(beats=0)["histogram"] == [{"value": 3, "count": 1}]
 
 
+@pytest.mark.parametrize(
+    ("generator", "english", "indonesian"), [("hebb", "example 1", "contoh 1"), ("m_of_n", "true", "benar")]
+)
+def test_the_first_mistake_is_named_in_the_teachers_language(
+    teacher, student, generator, english, indonesian
+):
+    teacher.do("POST", "assignment", {"exercise": {"generator": generator}})
+    own, assignment = student.do("POST", "attempt")["id"], student.do("GET")["assignment"]["id"]
+    rows = student.do("GET", f"/attempts/{own}")["sheet"]["rows"]
+    blank = next(box["id"] for row in rows for box in row["boxes"] if box.get("id"))
+    student.do("PATCH", f"/attempts/{own}?language=id", {"answers": {blank: "77"}})
+    for language, words in ("en", english), ("id", indonesian):
+        headers = {"Accept-Language": language, "Authorization": f"Bearer {teacher.token}"}
+        assert words in teacher.do("GET", "board", headers=headers)["seats"][0]["progress"]["first_wrong"]
+        [marks] = teacher.do("GET", f"/assignments/{assignment}/marks", headers=headers)["students"]
+        assert words in marks["first_wrong"]
+
+
 def test_an_assignment_gives_each_student_other_numbers_and_holds_its_answers_back(teacher, student):
     teacher.do("POST", "assignment", {"exercise": {"generator": "perceptron"}})
     own, others = (each.do("POST", "attempt")["id"] for each in (student, teacher.admit("B")))

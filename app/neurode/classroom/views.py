@@ -13,9 +13,9 @@ from neurode.messages import Language
 from neurode.model.base import Natural, Part, Positive
 from neurode.settings import LIMITS
 from neurode.storage.keys import device_number
-from neurode.storage.records import Assignment, Handout, Headway, Room, Seat
+from neurode.storage.records import Assignment, Handout, Room, Seat
 from neurode.teaching.answers import number_in
-from neurode.teaching.attempts import CommonSlip, marks_of
+from neurode.teaching.attempts import CommonSlip, StudentHeadway, headway_in, marks_of
 
 SECONDS_BETWEEN_SIGHTINGS = 10
 _MOST_BARS = 8
@@ -92,7 +92,7 @@ class SeatOnBoard(TypedDict):
     is_online: bool
     is_following: bool
     asked_by: NotRequired[Asker]
-    progress: NotRequired[Headway]
+    progress: NotRequired[StudentHeadway]
 
 
 class Board(TypedDict):
@@ -182,7 +182,7 @@ def board_of(
                 student_number=seat.asking_number,
             )
         if seat.id in progress:
-            listed[-1]["progress"] = progress[seat.id]
+            listed[-1]["progress"] = headway_in(language, progress[seat.id])
     return {
         "room": view_of(room, assignments),
         "code": room.code,

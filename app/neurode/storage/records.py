@@ -51,14 +51,17 @@ class Claim(NamedTuple):
     versions: frozenset[int] | None = None
 
 
-class Headway(TypedDict):
-    """How far an attempt is. `slips` lists each code once."""
-
+class Tally(TypedDict):
     answered: int
     score: int
     total: int
-    first_wrong: str | None
     slips: list[str]
+
+
+class Headway(Tally):
+    """How far an attempt is. `first_wrong` names that blank, if there is one, in each language."""
+
+    first_wrong: dict[str, str]
 
 
 class Assignment(NamedTuple):

@@ -4,7 +4,7 @@ import secrets
 from collections import Counter
 from collections.abc import Iterable
 from time import time
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NotRequired, get_args
 
 from pydantic import AfterValidator, Field
 from pydantic_core import from_json
@@ -19,7 +19,7 @@ from neurode.operations.reading import checked
 from neurode.problems import Problem
 from neurode.settings import LIMITS
 from neurode.storage.keys import hash_of, new_id
-from neurode.storage.records import Assignment, Attempt, Headway, Seat
+from neurode.storage.records import Assignment, Attempt, Headway, Seat, Tally
 from neurode.teaching.exercise import BlankId, Exercise, Marking, Paper, Reader, Sheet, Slip, Work
 from neurode.teaching.papers import drawn, marked, paper_of
 
@@ -67,9 +67,13 @@ class OpenAttempt(Standing):
     time: float
 
 
-class StudentMarks(Headway):
-    """`first_wrong` is the blank's heading and name."""
+class StudentHeadway(Tally):
+    """How far an attempt is. `slips` lists each code once. `first_wrong` is a blank's heading and name."""
 
+    first_wrong: str | None
+
+
+class StudentMarks(StudentHeadway):
     name: str
     student_number: str
     attempt: str
@@ -115,7 +119,7 @@ def progress_of(marking: Marking, paper: Paper) -> Headway:
         "answered": sum(mark["verdict"] != "unanswered" for mark in marks),
         "score": marking["score"],
         "total": marking["total"],
-        "first_wrong": first and paper.name_of(first),
+        "first_wrong": {each: paper.name_of(first, each) for each in get_args(Language)} if first else {},
         "slips": list(dict.fromkeys(slip["code"] for mark in marks for slip in mark.get("slips", [])[:1])),
     }
 
@@ -162,10 +166,25 @@ def standing_of(assignment: Assignment, paper: Paper, work: Work) -> tuple[Stand
     return standing, progress
 
 
+def headway_in(language: Language, kept: Headway) -> StudentHeadway:
+    return {
+        "answered": kept["answered"],
+        "score": kept["score"],
+        "total": kept["total"],
+        "first_wrong": kept["first_wrong"].get(language),
+        "slips": kept["slips"],
+    }
+
+
 def marks_of(rows: Iterable[Any], language: Language) -> Marks:
     students: list[StudentMarks] = [
-        {"name": row.name, "student_number": row.student_number, "attempt": row.id, "seat": row.seat_id}
-        | row.progress
+        {
+            "name": row.name,
+            "student_number": row.student_number,
+            "attempt": row.id,
+            "seat": row.seat_id,
+            **headway_in(language, row.progress),
+        }
         for row in rows
     ]
     counts = Counter(slip for student in students for slip in student["slips"])

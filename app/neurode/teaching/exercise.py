@@ -172,12 +172,9 @@ class Paper(ABC):
         """For a marker that judges each blank alone: the middle and half-width of each accepted range."""
         return {blank: [(answer, 1e-9)] for blank, answer in self.key().items()}
 
-    def name_of(self, blank: str) -> str:
-        """For a list of marks."""
-        return next(
-            (box["label"] for row in self.sheet()["rows"] for box in row["boxes"] if box.get("id") == blank),
-            "",
-        )
+    @abstractmethod
+    def name_of(self, blank: str, language: Language) -> str:
+        """For a list of marks, whose reader is not the student."""
 
     def model(self) -> dict[str, Any] | None:
         """A design task's model network."""

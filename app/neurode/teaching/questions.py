@@ -1,11 +1,12 @@
 """Exercises that are not runs: choosing a bias, and the course's matching quiz."""
 
 import math
+from copy import copy
 from random import Random
 
 from neurode.explain.markup import HTML
 from neurode.exports.view import Wording
-from neurode.messages import Param, sentence
+from neurode.messages import Language, Param, sentence
 from neurode.teaching.answers import number_in, unanswered
 from neurode.teaching.exercise import Box, Mark, Marking, Paper, Sheet, Work, marking_of
 
@@ -42,6 +43,12 @@ class WordedPaper(Paper):
             "columns": [],
             "rows": [{"heading": "", "opening": [], "boxes": boxes}],
         }
+
+    def name_of(self, blank: str, language: Language) -> str:
+        translated = copy(self)
+        translated._wording = self._wording.model_copy(update={"language": language})
+        boxes = (box for row in translated.sheet()["rows"] for box in row["boxes"])
+        return next((box["label"] for box in boxes if box.get("id") == blank), "")
 
     def blank(self, name: str, key: str, **facts: Param) -> Box:
         label = self.word(key, **facts)

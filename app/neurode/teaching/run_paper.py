@@ -12,6 +12,7 @@ from neurode.exports.diagram import scene_of
 from neurode.exports.excerpt import LARGEST_EXPLAINED, Length, excerpt_of, size_of
 from neurode.exports.source import Source
 from neurode.exports.svg import svg_of
+from neurode.messages import Language
 from neurode.problems import Problem, refuse_above
 from neurode.settings import LIMITS
 from neurode.teaching.answers import number_in, unanswered
@@ -67,8 +68,7 @@ class RunPaper(Paper):
         self._shown = self._blanks.keys() | self._given.keys()
         self._needed = needed_for(self._turns, self._shown)
 
-    def _box(self, turn: Turn, working: Working) -> Box:
-        setter = self._setters[turn.trace["stage"]]
+    def _box(self, working: Working, setter: Typesetter) -> Box:
         # ART's b and t would tell which weights move, and its match's owner which cluster is tried.
         result = working.line["result"] | ({"name": "weight"} if working.key.name == "weight" else {})
         result = symbol("match") if working.key.name == "match" else result
@@ -90,7 +90,7 @@ class RunPaper(Paper):
         last = max(turn.trace["step"] for turn, _ in self._blanks.values())
         for place, turn in enumerate(each for each in self._turns if each.trace["step"] <= last):
             setter = self._setters[turn.trace["stage"]]
-            boxes = [self._box(turn, working) for working in turn.step.workings if working.id in shown]
+            boxes = [self._box(working, setter) for working in turn.step.workings if working.id in shown]
             boxes = numbered_apart(boxes)
             rows.append(
                 layout.row(place, turn, self._excerpt.heading(turn.setup, turn.trace, setter), boxes, setter)
@@ -137,10 +137,12 @@ class RunPaper(Paper):
     def key(self) -> dict[str, float]:
         return {blank: without_noise(working.value) for blank, (_, working) in self._blanks.items()}
 
-    def name_of(self, blank: str) -> str:
+    def name_of(self, blank: str, language: Language) -> str:
         turn, working = self._blanks[blank]
-        heading = self._excerpt.heading(turn.setup, turn.trace, self._setters[turn.trace["stage"]])
-        return f"{heading}: {self._box(turn, working)['label']}"
+        setter = self._source.showing(language=language).setter(turn.setup, HTML)
+        return (
+            f"{self._excerpt.heading(turn.setup, turn.trace, setter)}: {self._box(working, setter)['label']}"
+        )
 
     def tolerances(self) -> dict[str, list[tuple[float, float]]]:
         decimals, steps = self._exercise.decimals, [turn.step for turn in self._turns]
