@@ -16,18 +16,10 @@ export const studentIn = (field: (name: string) => string): Student => ({
   student_number: field("student_number"),
 });
 
-export const StudentFields = ({ known, onName }: { known?: Student; onName?: (name: string) => void }) => (
+export const StudentFields = ({ known }: { known?: Student }) => (
   <>
     <Captioned caption={t("assignments.name")}>
-      <input
-        name="name"
-        defaultValue={known?.name}
-        onInput={({ currentTarget }) => onName?.(currentTarget.value)}
-        autofocus
-        type="text"
-        required
-        maxLength={60}
-      />
+      <input name="name" defaultValue={known?.name} autofocus type="text" required maxLength={60} />
     </Captioned>
     <Captioned caption={t("assignments.student_number")}>
       <input name="student_number" defaultValue={known?.student_number} type="text" maxLength={30} />

@@ -98,12 +98,19 @@ def test_a_bad_query_is_named(api):
 
 @pytest.mark.parametrize(
     ("name", "view", "steps"),
-    [("iris", {}, 4), ("iris", {"count": 20}, 20), ("xor-backprop", {}, 12), ("fausett-and", {}, 40)],
+    [("rbf-moons", {}, 13), ("iris", {"count": 20}, 20), ("xor-backprop", {}, 12), ("fausett-and", {}, 40)],
 )
 def test_a_solution_is_a_handful_of_pages_unless_more_is_asked_or_the_end_is_near(name, view, steps):
     assert (
         len(re.findall(r"Epoch \d+, example", page_of(neurode.example(name), "print", **view).text)) == steps
     )
+
+
+def test_a_solution_works_out_the_step_that_ends_its_first_batch():
+    document = neurode.example("iris")
+    steps = text_of(document, "markdown").split("Epoch 1, example")[1:]
+    assert len(steps) == document.rule.batch_size == 10
+    assert [len(step) > 1000 for step in steps] == [True, True, *[False] * 7, True]
 
 
 def test_a_solution_has_the_numbers_put_in():

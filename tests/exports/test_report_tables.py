@@ -35,6 +35,7 @@ def test_each_weight_stands_once_in_its_neurons_row_and_its_sources_column(netwo
         for source, weight in zip(sources, weights, strict=True)
         if weight
     ]
+    found = [each for each in found if each[0] in names.values()]  # not the activations' constants
     wanted = [(names[each["source"]], names[each["target"]], each["weight"]) for each in network["synapses"]]
     assert sorted(found) == sorted(wanted)
 
@@ -46,6 +47,15 @@ def test_the_matrices_give_the_trained_networks_outputs():
         matrix = np.array([row[1:] for row in rows], dtype=float)
         values = 1 / (1 + np.exp(-values @ matrix[:, :-1].T - matrix[:, -1]))
     np.testing.assert_allclose(values, [each["outputs"] for each in passes], rtol=1e-9)
+
+
+def test_thresholds_and_scaling_come_with_the_weights():
+    network = layer([0, 2], activation="threshold", theta=1.5)
+    network["cells"][1]["scale"] = {"kind": "range", "least": 10, "most": 30, "low": -1, "high": 1}
+    assert blocks_of(rows_of({"network": network}, "weights")) == [
+        [["Layer 1", "x1", "bias", "θ"], ["o", "2", "0", "1.5"]],
+        [["The network sees a·x + b", "a", "b"], ["x1", "0.1", "-2"]],
+    ]
 
 
 def test_hopfields_matrix_is_symmetric_and_a_delay_is_named():

@@ -90,6 +90,17 @@ def _within(lines: int | None, steps: list[TraceStep], total: int | None) -> lis
     count = max(1, bisect_right(ends, lines))
     if count >= len(steps) or (steps[-1]["step"] + 1 == total and ends[-1] <= _STRETCH_TO_THE_END * lines):
         return steps
+    batch_end = next(
+        (place for place, step in enumerate(steps) if step["weights"] != step["weights_before"]), 0
+    )
+    if "accumulated" in steps[0] and batch_end >= count:
+        # Without the step that ends the first batch, no weight would be seen to change.
+        worked = max(1, count - 2)
+        return [
+            *steps[:worked],
+            *(step | {"phases": []} for step in steps[worked:batch_end]),
+            steps[batch_end],
+        ]
     in_whole_epochs = [step for step in steps[:count] if step["epoch"] != steps[count]["epoch"]]
     return steps[:count] if "probe" in steps[count] else in_whole_epochs or steps[:count]
 

@@ -9,10 +9,13 @@ from neurode.data.table import Value
 from neurode.explain.markup import PLAIN
 from neurode.explain.numbers import without_noise
 from neurode.exports.source import Source
-from neurode.model.network import Network
+from neurode.model.network import Network, Neuron
+from neurode.model.scaling import terms_of
 from neurode.model.topology import describe
 from neurode.problems import refuse_above
 from neurode.settings import LIMITS
+
+_SYMBOLS = {"theta": "θ", "sigma": "σ"}
 
 
 class _Feed(NamedTuple):
@@ -38,6 +41,12 @@ def _arrows(network: Network) -> Iterator[tuple[int, _Feed, float]]:
             yield source, _Feed(False, False, target), weight
 
 
+def _constants_of(neuron: Neuron) -> dict[str, float]:
+    """A threshold or a width, without which the weights would not give the neuron's value."""
+    chosen = neuron.activation.model_dump(exclude_defaults=True)
+    return {_SYMBOLS.get(name, name): value for name, value in chosen.items() if isinstance(value, float)}
+
+
 def as_weights_csv(source: Source) -> bytes:
     """W has a row for each neuron, as in the page's Matrices. A cell is empty where there is no synapse."""
     setup = source.standing()
@@ -53,16 +62,34 @@ def as_weights_csv(source: Source) -> bytes:
         sum(len(feeds[each]) * len(layers[each]) for each in layers),
     )
 
+    def name_of(cell: str) -> str:
+        return PLAIN.sign(setter.names.cell(cell))
+
     def head_of(feed: _Feed) -> str:
-        sign = setter.names.cell(network.ids[feed.place])
-        name = setter.word("export.bias") if feed.is_bias else PLAIN.sign(sign)
+        name = setter.word("export.bias") if feed.is_bias else name_of(network.ids[feed.place])
         return f"{name}(t−1)" if feed.is_delayed else name
 
     rows: list[list[Value]] = []
     for layer, neurons in sorted(layers.items()):
-        rows += [[], [setter.word("export.layer", layer=layer), *map(head_of, feeds[layer])]]
+        constants = {place: _constants_of(network.neurons[network.ids[place]]) for place in neurons}
+        symbols = sorted(set[str]().union(*constants.values()))
+        rows += [[], [setter.word("export.layer", layer=layer), *map(head_of, feeds[layer]), *symbols]]
         rows += [
-            [PLAIN.sign(setter.names.cell(network.ids[place])), *map(weights.get, feeds[layer])]
+            [
+                name_of(network.ids[place]),
+                *map(weights.get, feeds[layer]),
+                *map(constants[place].get, symbols),
+            ]
             for place, weights in sorted(neurons.items())
         ]
+    if scales := {cell.id: cell.scale for cell in network.cells if cell.kind != "dummy" and cell.scale}:
+        start, width, new_start, new_width = terms_of(list(scales.values()))
+        lines = zip(
+            scales,
+            (new_width / width).tolist(),
+            (new_start - start * new_width / width).tolist(),
+            strict=True,
+        )
+        rows += [[], [setter.word("export.scaling"), "a", "b"]]
+        rows += [[name_of(cell), without_noise(slope), without_noise(shift)] for cell, slope, shift in lines]
     return as_csv(rows[1:], source.view.style.mark == ",")
