@@ -7,14 +7,14 @@ import { language } from "../state/preferences";
 import { summary } from "../state/run";
 import { openDialog } from "../state/view";
 import { cursor } from "../state/work";
-import { StudentFields, studentIn } from "../teaching/BeginAttempt";
+import { type Student, StudentFields, studentIn } from "../teaching/BeginAttempt";
 import { exerciseFromRun, generators, PREDICTED_STEPS } from "../teaching/Learn";
 import { Marked, nameOf } from "../teaching/SheetView";
 import { reader } from "../teaching/task";
 import { t } from "../text/catalogue";
 import { Copyable } from "../widgets/Copyable";
 import { closeDialog, Dialog, Remark } from "../widgets/containers";
-import { Captioned, Check, Choice, submitted } from "../widgets/fields";
+import { Captioned, Check, Choice, fieldsOf, submitted } from "../widgets/fields";
 import { askedStep } from "./QuestionPage";
 import { hostedRoom, inRoom, invitedRoom, keyOfDevice, keyOfTab, teacherKey } from "./room";
 import { join, seatsIn, seemsOwnDevice } from "./seating";
@@ -31,15 +31,20 @@ function forgetInvitation(): void {
 }
 
 export function Join() {
-  const [[name, setName], [chosen, choose]] = [useState(""), useState<boolean>()];
-  const isOwnDevice = chosen ?? seemsOwnDevice(name);
+  const known = seatsIn(invitedRoom.value ?? "")[0];
+  const [typed, setTyped] = useState<Student>(known ?? { name: "", student_number: "" });
+  const [chosen, choose] = useState<boolean>();
+  const isOwnDevice = chosen ?? seemsOwnDevice(typed);
   const enter = async (field: (name: string) => string) => {
     if (await join(invitedRoom.peek() ?? field("code"), studentIn(field), isOwnDevice)) forgetInvitation();
   };
+  // Drawing the form anew on the box's own input would put its tick back before it is heard.
+  const noteTyping = (event: Event) =>
+    (event.target as HTMLInputElement).type === "text" && setTyped(studentIn(fieldsOf(event)));
   useEffect(() => forgetInvitation, []);
   return (
     <Dialog title={t("join.title")}>
-      <form class="joining" onSubmit={submitted(enter)}>
+      <form class="joining" onSubmit={submitted(enter)} onInput={noteTyping}>
         {!invitedRoom.value && (
           <Captioned caption={t("join.code")}>
             <input
@@ -54,7 +59,7 @@ export function Join() {
             />
           </Captioned>
         )}
-        <StudentFields known={seatsIn(invitedRoom.value ?? "")[0]} onName={setName} />
+        <StudentFields known={known} />
         <Check label={t("join.own_device")} checked={isOwnDevice} onToggle={choose} />
         <Remark>{t(isOwnDevice ? "join.kept_by_device" : "join.kept_by_tab")}</Remark>
         <button type="submit" class="primary">

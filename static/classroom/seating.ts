@@ -36,13 +36,21 @@ export const seatsIn = (idOrCode: string) =>
 const said = ({ name, student_number = "" }: Partial<Student>) =>
   (name + student_number).toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-/** A phone is taken to be its user's, until it has an owner of another name. */
-export function seemsOwnDevice(name: string): boolean {
-  const owner = seats.peek()[0];
-  if (isSeatInTab.peek()) return false;
-  if (!owner) return matchMedia(PHONE).matches;
-  const [typed, known] = [said({ name }), said({ name: owner.name })];
-  return typed.startsWith(known) || known.startsWith(typed);
+/** By number where both have one. The server numbers namesakes, as in "Siti (2)". */
+function isSamePerson(one: Student, other: Student): boolean {
+  const [first, second] = [one, other].map(({ name, student_number }) =>
+    said({
+      name: one.student_number && other.student_number ? student_number : name.replace(/ \(\d+\)$/, ""),
+    }),
+  );
+  return first === second;
+}
+
+/** A phone is taken to be its user's, until it has an owner who is somebody else. */
+export function seemsOwnDevice(typed: Student): boolean {
+  const [owner, guest] = [seats.peek()[0], seat.ofTab.peek()];
+  if (guest && isSamePerson(typed, guest)) return false;
+  return owner ? !said(typed) || isSamePerson(typed, owner) : matchMedia(PHONE).matches;
 }
 
 function noteJoining(who: string, token?: string, isOwnDevice = false): void {

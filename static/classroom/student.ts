@@ -69,7 +69,7 @@ const copyTeacher = coalesced(async () => {
       else commit(shown, START, true);
     }
     await copyPlace(room.peek()?.place ?? {});
-    copied.place = placeNow();
+    if (copied) copied.place = placeNow();
   } catch (error) {
     // A question or an exam has hidden it meanwhile, and the next event will say when it is back.
     problemOf(error);
@@ -146,7 +146,8 @@ export function attend(): void {
     untracked(() => {
       const given = room.value?.assignment;
       const isDue = given && (given.id !== seen.value.assignment || isSittingExam.value);
-      if (isDue && !room.value?.is_closed) openAssignment(given.id);
+      const isOver = room.value?.is_closed || (given?.is_graded && given.is_released);
+      if (isDue && !isOver) openAssignment(given.id);
       taskNews.value++;
     });
   });

@@ -5,7 +5,7 @@ import { camera } from "../canvas/transform";
 import { inspection } from "../state/frame";
 import { layerSize, pendingSources, tool } from "../state/selection";
 import { structure } from "../state/stage";
-import { future, past, redo, undo } from "../state/work";
+import { canUndo, future, redo, undo } from "../state/work";
 import { t } from "../text/catalogue";
 import { hasSelection, tidy } from "../tools/actions";
 import { Captioned, NumberField } from "../widgets/fields";
@@ -59,7 +59,7 @@ export function CanvasBar() {
     <div class="canvas-bar">
       {hasSelection() && <Inspector />}
       <fieldset class="cluster" aria-label={t("view.controls")}>
-        <IconButton icon="undo" label={t("edit.undo")} disabled={!past.value.length} onClick={undo} />
+        <IconButton icon="undo" label={t("edit.undo")} disabled={!canUndo.value} onClick={undo} />
         <IconButton icon="redo" label={t("edit.redo")} disabled={!future.value.length} onClick={redo} />
         <IconButton icon="minus" label={t("view.zoom_out")} onClick={() => zoomBy(0.8)} />
         <Zoom />

@@ -1,6 +1,6 @@
 /** The open document, the place in its run, and the history of both. */
 
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { Doc, TraceStep } from "../api/types";
 
 /** How much of a step is shown: its first `count` phases or neurons. */
@@ -44,6 +44,12 @@ export const cursor = signal(START);
 export const opening = signal(0);
 export const past = signal<Snapshot[]>([]);
 export const future = signal<Snapshot[]>([]);
+/** An opening that Undo does not leave, since one press too many would end an exercise unnoticed. */
+export const heldOpening = signal<number | null>(null);
+export const canUndo = computed(() => {
+  const last = past.value.at(-1);
+  return !!last && (last.opening === opening.value || opening.value !== heldOpening.value);
+});
 let openings = 0;
 
 const snapshot = (): Snapshot => ({ doc: doc.peek(), cursor: cursor.peek(), opening: opening.peek() });
@@ -92,5 +98,8 @@ function travel(from: typeof past, to: typeof past): void {
   });
 }
 
-export const undo = (): void => travel(past, future);
+export function undo(): void {
+  if (canUndo.peek()) travel(past, future);
+}
+
 export const redo = (): void => travel(future, past);

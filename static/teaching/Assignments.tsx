@@ -1,8 +1,10 @@
 /** Assignments that were handed out from this browser. */
 
+import { computed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { api, call, callFor, sharedRoot } from "../api/client";
 import type { Schemas } from "../api/types";
+import { teacherKey } from "../classroom/room";
 import { IfOnlyLocal } from "../panels/Share";
 import { download, reporting } from "../state/opening";
 import { language } from "../state/preferences";
@@ -18,7 +20,23 @@ interface HandedOut {
   at: number;
 }
 
-export const handedOut = remembered<HandedOut[]>("localStorage", "neurode.assignments", []);
+/** A teacher's has no token but their key, so its marks do not stay open on a shared computer. */
+const kept = remembered<(Omit<HandedOut, "token"> & { token?: string })[]>(
+  "localStorage",
+  "neurode.assignments",
+  [],
+);
+const handedOut = computed(() =>
+  kept.value.flatMap(({ token = teacherKey.value, ...rest }) => (token ? [{ ...rest, token }] : [])),
+);
+
+export async function handOutByLink(given: Schemas["NewAssignment"], title: string): Promise<void> {
+  const key = teacherKey.peek();
+  const { id, edit_token } = await call(() =>
+    api.POST("/api/v1/assignments", { body: { ...given, edit_token: key } }),
+  );
+  kept.value = [{ id, token: key ? undefined : edit_token, title, at: Date.now() }, ...kept.peek()];
+}
 
 const asOwner = (id: string, token: string) => ({
   params: { path: { id } },
@@ -75,7 +93,7 @@ function Details(given: HandedOut) {
     const isGone = await reporting(() =>
       callFor(() => api.DELETE("/api/v1/assignments/{id}", asOwner(id, token)), "unknown_assignment"),
     );
-    if (isGone) handedOut.value = handedOut.peek().filter((each) => each.id !== id);
+    if (isGone) kept.value = kept.peek().filter((each) => each.id !== id);
   };
   const [state, marks] = known ?? [];
   return (

@@ -73,8 +73,9 @@ function Verdict({ names, focused }: { names: Map<string, string>; focused?: str
   const blank = [focused, first_wrong ?? undefined, ...names.keys()].find(isTelling) ?? "";
   const [likely, other] = marks[blank]?.slips ?? [];
   const counted = (wanted: string) => Object.values(marks).filter(({ verdict }) => verdict === wanted).length;
+  const about = marks[blank]?.verdict === "wrong" ? "sheet.also_wrong" : "sheet.about";
   const said = [
-    blank && t(blank === first_wrong ? "sheet.first_wrong" : "sheet.about", { name: names.get(blank) ?? "" }),
+    blank && t(blank === first_wrong ? "sheet.first_wrong" : about, { name: names.get(blank) ?? "" }),
     marks[blank]?.remark,
     likely && t("sheet.likely", { slip: likely.text }),
     other && t("sheet.or", { slip: other.text }),

@@ -7,7 +7,7 @@ import { openDialog } from "../state/view";
 import { t } from "../text/catalogue";
 import { Dialog, Remark } from "../widgets/containers";
 import { Captioned, Check, NumberField, submitted } from "../widgets/fields";
-import { handedOut } from "./Assignments";
+import { handOutByLink } from "./Assignments";
 import { exercise, reader, shown } from "./task";
 
 const SUFFIXES = { print: "html", moodle: "xml" };
@@ -40,13 +40,7 @@ export function Handout() {
     });
   const handOut = (field: (name: string) => string) =>
     reporting(async () => {
-      const { id, edit_token } = await call(() =>
-        api.POST("/api/v1/assignments", { body: { exercise: given, graded } }),
-      );
-      handedOut.value = [
-        { id, token: edit_token, title: field("title").trim() || title, at: Date.now() },
-        ...handedOut.peek(),
-      ];
+      await handOutByLink({ exercise: given, graded }, field("title").trim() || title);
       openDialog.value = "assignments";
     });
   return (

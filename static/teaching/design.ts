@@ -8,7 +8,7 @@ import { openTrusted, reporting } from "../state/opening";
 import { current } from "../state/stage";
 import { remembered } from "../state/storage";
 import { openTable } from "../state/view";
-import { doc, opening } from "../state/work";
+import { doc, heldOpening, opening } from "../state/work";
 import { latestOf, serversTime, shut, write } from "./saving";
 import { attemptId, isOver, isTaskShown, keepIfPractice, readAttempt, shown, task, taskNews } from "./task";
 
@@ -101,6 +101,10 @@ function keepEdit(): void {
 export function followDesign(onLeavingForOwnWork: () => void): void {
   effect(showLatestDesign);
   effect(watchForTheEnd);
+  effect(() => {
+    const at = designed.value;
+    heldOpening.value = isTaskShown.value && at && at.id === task.value?.id ? at.opening : null;
+  });
   let last = { doc: doc.peek(), opening: opening.peek() };
   effect(() => {
     const before = last;

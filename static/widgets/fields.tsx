@@ -223,6 +223,10 @@ export function Captioned({
 export const submitted = (act: (field: (name: string) => string) => unknown) => (event: Event) => {
   event.preventDefault();
   notice.value = null;
-  const form = new FormData(event.currentTarget as HTMLFormElement);
-  act((name) => String(form.get(name) ?? ""));
+  act(fieldsOf(event));
 };
+
+export function fieldsOf(event: Event): (name: string) => string {
+  const form = new FormData(event.currentTarget as HTMLFormElement);
+  return (name) => String(form.get(name) ?? "");
+}

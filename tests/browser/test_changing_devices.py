@@ -136,6 +136,27 @@ def test_the_next_student_at_a_device_has_nothing_of_the_last_ones(hall):
         phone.press("Undo")
 
 
+def test_one_undo_too_many_does_not_leave_a_design(hall):
+    phone = at_a_sheet(hall, "build_gate")
+    do(phone, {}, "weigh", "7")
+    phone.press("Undo")
+    expect(phone.button("Undo")).to_be_disabled()
+    phone.page.keyboard.press("ControlOrMeta+Z")
+    phone.expect_weights("0", "0", "0")
+    expect(phone.button("Hand in")).to_be_visible()
+
+
+def test_one_who_joins_after_the_marks_are_out_just_follows(hall):
+    hall.host.do("POST", "assignment", {"exercise": {"generator": "hebb"}, "graded": True})
+    hall.host.as_owner(
+        "POST", f"/assignments/{hall.host.do('GET')['assignment']['id']}/release"
+    ).raise_for_status()
+    phone = hall.join("Student 1")
+    hall.teacher.press("Step")
+    phone.expect_step(1)
+    expect(phone.notice).to_have_text("")
+
+
 def test_after_the_end_the_design_on_show_is_the_one_that_is_marked(hall):
     phone = at_a_sheet(hall, "build_gate")
     do(phone, {}, "weigh", "1", "2")

@@ -76,16 +76,45 @@ def test_a_students_own_device_keeps_the_seat_until_they_say_otherwise(hall, dev
     expect(first_blank(later)).to_have_count(0)
 
 
-def test_a_borrowed_phone_stays_its_owners(hall):
+@pytest.mark.parametrize(("name", "number"), [("Student 2", ""), ("Student 12", ""), ("Student 1", "2310")])
+def test_a_borrowed_phone_stays_its_owners(hall, name, number):
     owner = hall.scan()
+    owner.field("Student number").fill("2301")
     answer_as(hall, owner, "Student 1")
     borrower = hall.scan(beside=owner)
-    borrower.fill("Name", "Student 2")
-    expect(borrower.page.locator(".exercise-head")).to_contain_text("Student 2")
+    borrower.field("Student number").fill(number)
+    borrower.fill("Name", name)
+    expect(borrower.page.locator(".exercise-head")).to_contain_text(name)
     expect(first_blank(borrower)).to_have_value("")
     borrower.page.close()
     expect(first_blank(owner)).to_have_value("77")
     expect(bar(new_tab(hall, owner))).to_contain_text("Student 1")
+
+
+def test_a_phone_that_is_lent_in_its_owners_tab_goes_on_keeping_their_seat(hall):
+    phone = hall.scan()
+    answer_as(hall, phone, "Student 1")
+    for name in ("Student 2", "Student 1"):
+        phone.page.evaluate("link => { location.hash = link }", hall.link.partition("#")[2])
+        phone.fill("Name", name)
+        expect(phone.page.locator(".exercise-head")).to_contain_text(name)
+    phone.page.close()
+    expect(bar(new_tab(hall, phone))).to_contain_text("Student 1")
+
+
+def test_a_teachers_homework_opens_only_with_their_key(hall):
+    teacher = hall.teacher
+    teacher.press("Learn", "Hebb's rule", "For a class…", "Make a link")
+    link = teacher.field("Link for students").input_value()
+    hall.server.do("POST", f"/assignments/{link.partition('=')[2]}/attempts", {"name": "Student 1"})
+    teacher.page.close()
+    later = new_tab(hall, teacher)
+    assert KEY not in later.page.evaluate("JSON.stringify(localStorage)")
+    later.press("Learn", "Handed out")
+    expect(later.page.locator("dialog")).to_contain_text("Nothing yet")
+    back = hall.open_page(f"#teacher={KEY}", hall.port, beside=teacher)
+    back.press("Close", "Learn", "Handed out")
+    expect(back.page.locator(".marks th")).to_contain_text("Student 1")
 
 
 def test_the_teachers_key_goes_with_its_tab_unless_they_keep_it(hall):

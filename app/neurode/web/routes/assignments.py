@@ -44,6 +44,11 @@ class NewAssignment(Part):
     """Its marks, answers and later hints are held back until they are released."""
 
 
+class NewHomework(NewAssignment):
+    edit_token: Annotated[str, StringConstraints(pattern="^[!-~]{20,200}$")] | None = None
+    """A secret that you have already, such as your teacher's key. Left out, a new one is made."""
+
+
 class Beginning(Student):
     pin: Annotated[str, StringConstraints(strip_whitespace=True, min_length=4, max_length=20)] | None = None
     """Of the student's own choosing. With it, they get the same attempt again, and nobody else does."""
@@ -122,10 +127,10 @@ def _require_release(assignment: Assignment) -> None:
     openapi_extra=needs("solving"),
 )
 async def post_assignment(
-    request: Request, shelf: TheShelf, content: Annotated[NewAssignment, HANDED_OUT]
+    request: Request, shelf: TheShelf, content: Annotated[NewHomework, HANDED_OUT]
 ) -> Response:
     await work_out(request, lambda deadline: paper_of(content.exercise, Reader(), deadline).sheet())
-    exercise, token = attempts.as_bytes(content.exercise), new_token()
+    exercise, token = attempts.as_bytes(content.exercise), content.edit_token or new_token()
     created = await shelf.write(lambda store: store.assignments.create(exercise, content.graded, token))
     return reply(HandedOut(id=created, edit_token=token), 201)
 
