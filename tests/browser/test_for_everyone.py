@@ -150,6 +150,17 @@ def test_no_button_moves_from_under_the_finger_when_a_field_loses_the_focus(open
     assert moved == []
 
 
+@pytest.mark.parametrize(
+    "way",
+    [["File", "New network…"], ["File", "Export…"], ["Share"], ["Learn", "Hebb's rule", "For a class…"]],
+)
+def test_a_dialogs_fields_fit_a_phone(open_page, way):
+    phone = open_page(**PHONE | {"viewport": {"width": 340, "height": 740}})
+    phone.press(*way)
+    expect(phone.page.locator("dialog input").first).to_be_visible()
+    assert phone.page.locator(".dialog-body").evaluate("body => body.scrollWidth - body.clientWidth") == 0
+
+
 def test_an_error_is_told_inside_the_open_dialog(open_page):
     student = open_page("#assignment=gone")
     student.field("Name").fill("Student 1")
