@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from neurode.data.download import as_csv
 from neurode.data.table import Value
-from neurode.explain.numbers import without_noise
 from neurode.explain.typesetting import Typesetter
+from neurode.exports.blocks import Block, blocks_as_csv
 from neurode.exports.source import Source
 from neurode.model.network import Network
 from neurode.operations.evaluate import EvaluateRequest, Score, evaluate
@@ -22,16 +21,12 @@ def _rows_of(score: Score, network: Network, setter: Typesetter) -> Iterator[lis
     if numbers:
         yield [None, "RMSE", "R²"]
     for number in numbers:
-        scores = number["rmse"], number["r_squared"]
-        yield [named(number["name"]), *(None if each is None else without_noise(each) for each in scores)]
+        yield [named(number["name"]), number["rmse"], number["r_squared"]]
     for answer in score["answers"]:
         if "confusion" in answer:
             classes, accuracy = list(map(named, answer["classes"])), setter.word("export.accuracy")
             refuse_above(LIMITS.max_reply_values, "export_too_large", len(classes) ** 2)
-            yield [
-                ": ".join(filter(None, [named(answer["name"]), accuracy])),
-                without_noise(answer["accuracy"]),
-            ]
+            yield [": ".join(filter(None, [named(answer["name"]), accuracy])), answer["accuracy"]]
             yield [setter.word("export.confusion"), *classes]
             for name, counts in zip(classes, answer["confusion"], strict=True):
                 yield [name, *counts]
@@ -44,9 +39,9 @@ def as_results_csv(source: Source) -> bytes:
     ):
         raise Problem("nothing_to_score")
     scores = evaluate(EvaluateRequest.model_construct(**setup._asdict()), source.deadline)
-    setter, rows = source.setter(setup), list[list[Value]]()
+    setter, blocks = source.setter(setup), list[Block]()
     for part, score in ("training", scores["training"]), ("test", scores["test"]):
         if score:
-            rows += [[], [setter.word(f"export.{part}_rows"), score["rows"]]]
-            rows += _rows_of(score, setup.network, setter)
-    return as_csv(rows[1:], source.view.style.mark == ",")
+            head: list[Value] = [setter.word(f"export.{part}_rows"), score["rows"]]
+            blocks.append([head, *_rows_of(score, setup.network, setter)])
+    return blocks_as_csv(blocks, source.view)

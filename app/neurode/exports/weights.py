@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from neurode.data.download import as_csv
 from neurode.data.table import Value
 from neurode.explain.markup import PLAIN
-from neurode.explain.numbers import without_noise
+from neurode.exports.blocks import Block, blocks_as_csv
 from neurode.exports.source import Source
 from neurode.model.network import Network, Neuron
 from neurode.model.scaling import terms_of
@@ -54,7 +53,7 @@ def as_weights_csv(source: Source) -> bytes:
     layer_of = describe(network).layers
     layers: defaultdict[int, defaultdict[int, dict[_Feed, float]]] = defaultdict(lambda: defaultdict(dict))
     for target, feed, weight in _arrows(network):
-        layers[layer_of[network.ids[target]]][target][feed] = without_noise(weight)
+        layers[layer_of[network.ids[target]]][target][feed] = weight
     feeds = {layer: sorted(set[_Feed]().union(*neurons.values())) for layer, neurons in layers.items()}
     refuse_above(
         LIMITS.max_reply_values,
@@ -69,27 +68,21 @@ def as_weights_csv(source: Source) -> bytes:
         name = setter.word("export.bias") if feed.is_bias else name_of(network.ids[feed.place])
         return f"{name}(t−1)" if feed.is_delayed else name
 
-    rows: list[list[Value]] = []
-    for layer, neurons in sorted(layers.items()):
-        constants = {place: _constants_of(network.neurons[network.ids[place]]) for place in neurons}
+    def matrix_of(layer: int) -> Iterator[list[Value]]:
+        constants = {place: _constants_of(network.neurons[network.ids[place]]) for place in layers[layer]}
         symbols = sorted(set[str]().union(*constants.values()))
-        rows += [[], [setter.word("export.layer", layer=layer), *map(head_of, feeds[layer]), *symbols]]
-        rows += [
-            [
+        yield [setter.word("export.layer", layer=layer), *map(head_of, feeds[layer]), *symbols]
+        for place, weights in sorted(layers[layer].items()):
+            yield [
                 name_of(network.ids[place]),
                 *map(weights.get, feeds[layer]),
                 *map(constants[place].get, symbols),
             ]
-            for place, weights in sorted(neurons.items())
-        ]
+
+    blocks: list[Block] = [matrix_of(layer) for layer in sorted(layers)]
     if scales := {cell.id: cell.scale for cell in network.cells if cell.kind != "dummy" and cell.scale}:
         start, width, new_start, new_width = terms_of(list(scales.values()))
-        lines = zip(
-            scales,
-            (new_width / width).tolist(),
-            (new_start - start * new_width / width).tolist(),
-            strict=True,
-        )
-        rows += [[], [setter.word("export.scaling"), "a", "b"]]
-        rows += [[name_of(cell), without_noise(slope), without_noise(shift)] for cell, slope, shift in lines]
-    return as_csv(rows[1:], source.view.style.mark == ",")
+        slopes, shifts = new_width / width, new_start - start * new_width / width
+        lines = zip(map(name_of, scales), slopes.tolist(), shifts.tolist(), strict=True)
+        blocks.append([[setter.word("export.scaling"), "a", "b"], *lines])
+    return blocks_as_csv(blocks, source.view)
