@@ -21,7 +21,7 @@ from neurode.settings import LIMITS
 from neurode.storage.keys import hash_of, new_id
 from neurode.storage.records import Assignment, Attempt, Headway, Seat, Tally
 from neurode.teaching.exercise import BlankId, Exercise, Marking, Paper, Reader, Sheet, Slip, Work
-from neurode.teaching.papers import drawn, marked, paper_of
+from neurode.teaching.papers import drawn, paper_of
 
 
 def _tidy_name(name: str) -> str:
@@ -113,10 +113,14 @@ def work_of(attempt: Attempt) -> DatedWork:
     return checked(DatedWork, written)
 
 
+def _answered(marking: Marking) -> int:
+    return sum(mark["verdict"] != "unanswered" for mark in marking["marks"].values())
+
+
 def progress_of(marking: Marking, paper: Paper) -> Headway:
     marks, first = marking["marks"].values(), marking["first_wrong"]
     return {
-        "answered": sum(mark["verdict"] != "unanswered" for mark in marks),
+        "answered": _answered(marking),
         "score": marking["score"],
         "total": marking["total"],
         "first_wrong": {each: paper.name_of(first, each) for each in get_args(Language)} if first else {},
@@ -152,18 +156,16 @@ def with_changes(before: DatedWork, changes: DatedWork) -> DatedWork:
     return DatedWork.model_construct(**keys)
 
 
-def standing_of(assignment: Assignment, paper: Paper, work: Work) -> tuple[Standing, Headway]:
-    marking = marked(paper, work)
-    progress = progress_of(marking, paper)
+def standing_of(assignment: Assignment, marking: Marking) -> Standing:
     standing: Standing = {
-        "answered": progress["answered"],
-        "total": progress["total"],
+        "answered": _answered(marking),
+        "total": marking["total"],
         "is_graded": assignment.is_graded,
         "takes_answers": assignment.takes_answers,
     }
     if assignment.shows_answers:
         standing["marking"] = marking
-    return standing, progress
+    return standing
 
 
 def headway_in(language: Language, kept: Headway) -> StudentHeadway:

@@ -20,7 +20,7 @@ from neurode.storage.records import Assignment, Attempt, Headway, Seat
 from neurode.teaching import attempts
 from neurode.teaching.attempts import Marks, OpenAttempt, Standing, Student
 from neurode.teaching.exercise import Exercise, Paper, Reader
-from neurode.teaching.papers import AnswerKey, Hint, hint_of, key_of, paper_of
+from neurode.teaching.papers import AnswerKey, Hint, hint_of, key_of, marked, paper_of
 from neurode.web.access import needs
 from neurode.web.calls import file_response, language_of, reply, work_out
 from neurode.web.claims import EditToken
@@ -215,7 +215,7 @@ async def post_attempt(
 async def get_attempt(request: Request, shelf: TheShelf, id: _AttemptId, reader: _Reader) -> Response:
     def look(assignment: Assignment, attempt: Attempt, paper: Paper) -> Response:
         work = attempts.work_of(attempt)
-        standing, _ = attempts.standing_of(assignment, paper, work)
+        standing = attempts.standing_of(assignment, marked(paper, work))
         return reply(
             {
                 **standing,
@@ -244,7 +244,9 @@ async def patch_attempt(
         assignment: Assignment, attempt: Attempt, paper: Paper
     ) -> tuple[Assignment, Attempt, bytes, Standing, Headway]:
         work = attempts.with_changes(attempts.work_of(attempt), content)
-        return assignment, attempt, attempts.as_bytes(work), *attempts.standing_of(assignment, paper, work)
+        marking = marked(paper, work)
+        standing, progress = attempts.standing_of(assignment, marking), attempts.progress_of(marking, paper)
+        return assignment, attempt, attempts.as_bytes(work), standing, progress
 
     async def save() -> Standing | None:
         assignment, attempt, work, standing, progress = await _on_paper(request, shelf, id, reader, look)
