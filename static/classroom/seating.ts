@@ -33,18 +33,15 @@ export const seatsIn = (idOrCode: string) =>
     .flat()
     .filter(({ room, code }) => room === idOrCode || code === idOrCode.toUpperCase().replace(/\W/g, ""));
 
-const said = ({ name, student_number = "" }: Partial<Student>) =>
-  (name + student_number).toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+const bare = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+const said = ({ name, student_number }: Student) => bare(name + student_number);
+/** The server numbers namesakes, as in "Siti (2)". */
+const givenName = ({ name }: Student) => bare(name.replace(/ \(\d+\)$/, ""));
 
-/** By number where both have one. The server numbers namesakes, as in "Siti (2)". */
-function isSamePerson(one: Student, other: Student): boolean {
-  const [first, second] = [one, other].map(({ name, student_number }) =>
-    said({
-      name: one.student_number && other.student_number ? student_number : name.replace(/ \(\d+\)$/, ""),
-    }),
-  );
-  return first === second;
-}
+const isSamePerson = (one: Student, other: Student) =>
+  one.student_number && other.student_number
+    ? bare(one.student_number) === bare(other.student_number)
+    : givenName(one) === givenName(other);
 
 /** A phone is taken to be its user's, until it has an owner who is somebody else. */
 export function seemsOwnDevice(typed: Student): boolean {
