@@ -123,7 +123,7 @@ export function Rooms() {
         ))}
       </div>
       <div class="actions key-keeping">
-        <Check label={t("rooms.keep_key")} checked={!!keyOfDevice.value} onToggle={keep} />
+        <Check label={t("rooms.keep_key")} checked={keyOfDevice.value === teacherKey.value} onToggle={keep} />
         <button type="button" class="link" onClick={forget}>
           {t("rooms.forget")}
         </button>

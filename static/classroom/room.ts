@@ -39,7 +39,7 @@ function readLink(): void {
   // The address bar is often on the projector.
   history.replaceState(null, "", location.pathname);
   prefersSeat.value = !key;
-  if (key && (IS_ON_THE_SERVER || keyOfDevice.peek())) keyOfDevice.value = key;
+  if (key && IS_ON_THE_SERVER) keyOfDevice.value = key;
   if (key) [keyOfTab.value, openDialog.value] = [key, "rooms"];
   // Also where this browser has a seat, since it may have been passed on.
   else [invitedRoom.value, openDialog.value] = [id, "join"];

@@ -130,6 +130,14 @@ def test_the_teachers_key_goes_with_its_tab_unless_they_keep_it(hall):
         expect(tab.button("Join the class")).to_be_visible()
 
 
+def test_one_teachers_tick_does_not_keep_the_next_ones_key(hall):
+    page = hall.teacher.page
+    page.evaluate("localStorage['neurode.teacher'] = JSON.stringify('e'.repeat(40))")
+    later = hall.open_page(f"#teacher={KEY}", hall.port, beside=hall.teacher)
+    expect(own_device(later)).not_to_be_checked()
+    assert KEY not in later.page.evaluate("JSON.stringify(localStorage)")
+
+
 def test_the_laptop_that_serves_the_class_keeps_the_key(hall):
     page = hall.teacher.page.context.new_page()
     page.goto(f"http://127.0.0.1:{hall.port}/#teacher={KEY}")
